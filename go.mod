@@ -2,6 +2,8 @@ module github.com/tandem/tandem
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/anishathalye/porcupine v1.3.1 // indirect
 	github.com/flynn/noise v1.1.0 // indirect
