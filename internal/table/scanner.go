@@ -31,8 +31,8 @@ func (s *scanner) scan() bool {
 	return false
 }
 
-// isComment reports whether text starts with a comment. A spreadsheet's "#N/A"
-// or "#REF!" is a value gone wrong, whose row must not vanish unnoticed.
+// isComment reports whether text starts with a comment or a Markdown fence.
+// A spreadsheet's "#N/A" is a value gone wrong, whose row must not vanish unnoticed.
 func isComment(text string) bool {
 	text = strings.TrimLeft(text, " ")
 	for _, broken := range []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"} {
@@ -40,7 +40,7 @@ func isComment(text string) bool {
 			return false
 		}
 	}
-	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//")
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```")
 }
 
 func (s *scanner) scanRow() {

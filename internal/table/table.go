@@ -67,7 +67,7 @@ func Parse(file, text string, columns ...Column) (*Table, error) {
 
 func (t *Table) addRow(cells []string, line int, marks *decimalMarks) error {
 	if len(cells) > t.header.width {
-		return fmt.Errorf("the row %s has %d cells and the header %d; with decimal commas, put semicolons between the cells",
+		return fmt.Errorf("the row %s has %d cells and the header %d; name every column, and with decimal commas put semicolons between the cells",
 			Quote(strings.Join(cells, string(t.header.separator))), len(cells), t.header.width)
 	}
 	for i, column := range t.columns {
@@ -84,7 +84,7 @@ func (t *Table) addRow(cells []string, line int, marks *decimalMarks) error {
 		}
 		value, ok := marks.parse(cell{text, column.Name, line})
 		if !ok {
-			return fmt.Errorf("%s is %s, which is not a number", column.Name, Quote(text))
+			return fmt.Errorf("%s is %s, which is not a number; write it as 12.5, with no unit", column.Name, Quote(text))
 		}
 		t.values = append(t.values, value)
 	}
