@@ -119,9 +119,11 @@ func TestAnIdleClientExpiresAndMayReturn(t *testing.T) {
 	client := dial(t, "udp", p)
 	insist(t, client, s, "hello")
 
-	p.udp.serverReaders.Wait()
 	if p.udp.knows(client) {
-		t.Error("the client is still in the table")
+		p.udp.serverReaders.Wait()
+	}
+	if p.udp.knows(client) {
+		t.Error("the client's reader has ended, but it is still in the table")
 	}
 	insist(t, client, s, "again")
 }
