@@ -52,6 +52,8 @@ type acker struct {
 	// due is when an ack is worth a packet of its own.
 	due       time.Duration
 	largestAt time.Duration
+	// expectsMore is whether the newest piece of the ordered lane promised more.
+	expectsMore bool
 	// depths[i] is how far below the largest number the packets lie that were
 	// news to the ack i acks ago; 0 is the coming one.
 	depths [ackRepeats]uint16
@@ -117,4 +119,7 @@ func (k *acker) appendAck(now time.Duration, p *builder, seen *replayWindow) {
 
 	copy(k.depths[1:], k.depths[:])
 	k.depths[0], k.due, k.prompt, k.rides = 0, lane.Never, 0, max(k.rides, 1)-1
+	if k.expectsMore = k.expectsMore && now-k.largestAt < maxCoast; k.expectsMore {
+		k.due = now + heartbeatInterval
+	}
 }

@@ -33,6 +33,15 @@ type congestion struct {
 	// The packets of the round that ends at roundEnd.
 	acked, lost int32
 	roundEnd    time.Duration
+	// chance is the share of packets that the link loses whatever its load.
+	chance    float64
+	hasChance bool
+	// caution counts down the rounds without searchGain that follow an overflow.
+	caution int32
+	// Until holdUntil, acks are of packets from before the cut, and do not undo it.
+	holdUntil time.Duration
+
+	coaster coaster
 }
 
 func newCongestion(now, rtt time.Duration) congestion {
@@ -48,17 +57,18 @@ func newCongestion(now, rtt time.Duration) congestion {
 
 // sendTimes returns from when any data may be sent, and from when fresh data
 // may. lane.Never means not before an ack.
-func (c *congestion) sendTimes(now time.Duration, inFlight int, heardAt time.Duration) (anyAt, freshAt time.Duration) {
+func (c *congestion) sendTimes(now time.Duration, inFlight int) (anyAt, freshAt time.Duration) {
 	window := c.window
 	if now < c.drainUntil {
 		window = c.drainWindow
 	}
-	anyAt, freshAt = lane.Never, lane.Never
-	if inFlight < window {
-		anyAt = c.pacedUntil - max(time.Duration(burstBytes*c.byteTime), 2*granularity)
+	anyAt = c.pacedUntil - max(time.Duration(burstBytes*c.byteTime), 2*granularity)
+	freshAt = c.reservedUntil - lane.MaxPacket*time.Second/reserveRate
+	if inFlight >= window {
+		anyAt = max(anyAt, c.coaster.clearAt(inFlight-window))
 	}
-	if inFlight < c.window+reserveBytes {
-		freshAt = c.reservedUntil - lane.MaxPacket*time.Second/reserveRate
+	if inFlight >= c.window+reserveBytes {
+		freshAt = max(freshAt, c.coaster.clearAt(inFlight-c.window-reserveBytes))
 	}
 	return anyAt, freshAt
 }
@@ -77,15 +87,18 @@ func (c *congestion) spend(now time.Duration, size int, fromReserve bool) {
 	c.pacedUntil = max(c.pacedUntil, now) + time.Duration(float64(size)*c.byteTime)
 }
 
-// pace spreads a window over most of a round trip.
+// pace spreads a window over part of a round trip, so that it can still grow.
 func (c *congestion) pace(rtt time.Duration) {
-	c.byteTime = float64(rtt) / (1.5 * float64(c.window))
+	c.byteTime = max(float64(rtt)/(pacingGain*float64(c.window)), float64(time.Second)/maxRate)
 }
 
 func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstimate) {
 	queue := c.gauge.smoothed
 	if d.timed {
 		queue = c.gauge.add(now, d.transit, rtt)
+	}
+	if c.coaster.promised || d.ordered {
+		c.coaster.takeDelivery(now, d, max(rtt.latest-rtt.least.value()-queue, 0), c.gauge.smoothed < c.target/2)
 	}
 	if d.bytes == 0 {
 		return
@@ -98,7 +111,7 @@ func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstima
 	c.steer(now, d, bare, queue, target)
 	c.watchFloor(now, bare, queue)
 	c.acked += int32(d.packets)
-	if now >= c.roundEnd && c.acked+c.lost >= 32 {
+	if now >= c.roundEnd && c.acked+c.lost >= minRoundPackets {
 		c.endRound(now, rtt.smoothed)
 	}
 	c.window = min(max(c.window, minWindow), maxWindow)
@@ -106,20 +119,20 @@ func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstima
 }
 
 func (c *congestion) steer(now time.Duration, d *delivery, bare, queue, target time.Duration) {
-	gain := min(float64(bare+target)/float64(bare+queue), 3)
-	if now-c.queuedAt > 2*bare+target {
-		gain = max(gain, 2) // no queue for two rounds: look for the link's rate
+	gain := min(float64(bare+target)/float64(bare+queue), maxGain)
+	if c.caution == 0 && now-c.queuedAt > 2*bare+target {
+		gain = max(gain, searchGain) // no queue for two rounds: look for the link's rate
 	}
 	window, flight, acked := float64(c.window), float64(d.flight), float64(d.bytes)
 	// The root favours the smaller of two flows, until they are equal.
 	ideal := flight*gain + math.Sqrt(flight*lane.MaxPacket)/2
 	switch {
-	case ideal > window:
+	case ideal > window && now >= c.holdUntil:
 		c.window += int(min(ideal-window, 2*acked))
-	case queue > target:
+	case ideal < window && queue > target:
 		// A flow that uses little of its window is slow to lose it: a spike in the
 		// delay is not of its making.
-		c.window -= int((window - ideal) * min(2*acked/window, 1))
+		c.window -= int((window - ideal) * min(1.5*acked/window, 1))
 	}
 }
 
@@ -128,27 +141,40 @@ func (c *congestion) steer(now time.Duration, d *delivery, bare, queue, target t
 func (c *congestion) watchFloor(now, bare, queue time.Duration) {
 	switch {
 	case queue <= c.target/8:
-		c.emptyAt, c.drainUntil = now, min(c.drainUntil, now)
+		c.emptyAt = now
 	case now-c.emptyAt > drainInterval:
-		c.drainWindow = max(int(float64(c.window)*float64(bare)/float64(bare+queue)*0.75), lane.MaxPacket)
+		c.drainWindow = max(int(float64(c.window)*float64(bare)/float64(bare+queue)/2), lane.MaxPacket)
 		c.emptyAt, c.drainUntil = now, now+bare+2*queue
 	}
 }
 
-// endRound answers loss where delay cannot.
+// endRound answers loss that chance does not explain. It comes from a buffer too
+// small for the target, which delay alone would never show.
 func (c *congestion) endRound(now, rtt time.Duration) {
-	total := c.acked + c.lost
-	switch {
-	case c.lost*5 > total*2:
-		// No link worth playing on loses this much by chance.
-		c.window, c.queuedAt = c.window*2/3, now
-		fallthrough
-	case c.lost*25 > total && c.gauge.smoothed > minQueueTarget+c.gauge.jitter:
-		// Loss beside a queue: the buffer may be smaller than the target. If it is
-		// chance after all, a shorter queue keeps the link just as busy.
-		c.target = max(min(c.target, c.gauge.smoothed)*3/4, minQueueTarget)
-	default:
-		c.target = min(c.target+c.target/8, queueTarget)
+	total, lost := float64(c.acked+c.lost), float64(c.lost)
+	share := lost / total
+	if !c.hasChance {
+		c.chance, c.hasChance = share, true
 	}
+	c.chance = min(c.chance, maxChance)
+	// Three deviations, for losses that come about three at a time.
+	expected := c.chance * total
+	excessive := lost > min(expected+3*math.Sqrt(3*expected)+2+total/50, total/3+4)
+	// Beside a standing queue, a cut costs nothing even if the loss was chance.
+	queued := share > 0.04 && c.gauge.smoothed > minQueueTarget/2+2*c.gauge.jitter
+	if excessive || queued {
+		c.window = int(float64(c.window) * max(1-share, 0.5))
+		c.target = max(min(c.target, c.gauge.smoothed)*3/4, minQueueTarget)
+		c.caution, c.holdUntil = cautiousRounds, now+rtt
+	} else {
+		c.target = min(c.target+c.target/16, queueTarget)
+		c.caution = max(c.caution-1, 0)
+	}
+	// An overflow adds to the loss and nothing takes from it, so low rounds count more.
+	weight := 1.0 / 16
+	if share < c.chance {
+		weight = 1.0 / 4
+	}
+	c.chance += min(share-c.chance, 0.1) * weight
 	c.acked, c.lost, c.roundEnd = 0, 0, now+rtt
 }

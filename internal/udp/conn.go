@@ -59,8 +59,10 @@ func newConn(now time.Duration, remote netip.AddrPort, a agreement, isClient boo
 		probeDue: isClient,
 	}
 	c.sealer.current, c.opener.current = newAEAD(a.toClient), newAEAD(a.toServer)
+	c.reader.maxWindow = orderedWindow
 	if isClient {
 		c.sealer, c.opener = c.opener, c.sealer
+		c.reader.maxWindow = maxClientWindow
 	}
 	c.acker.due = lane.Never
 	c.recovery.lossAt = lane.Never

@@ -111,12 +111,29 @@ const (
 	maxWindow = 2 << 20
 	// The first window carries initialRate bytes a second, whatever the round trip.
 	initialRate = 150_000
-	burstBytes  = 10 * lane.MaxPacket
+	// maxRate keeps the burst of one timer tick within a default socket buffer.
+	maxRate    = 40_000_000
+	burstBytes = 10 * lane.MaxPacket
 
-	queueTarget    = 40 * time.Millisecond
+	pacingGain      = 2
+	searchGain      = 2.5
+	maxGain         = 3
+	minRoundPackets = 32
+
+	queueTarget    = 50 * time.Millisecond
 	minQueueTarget = 4 * time.Millisecond
 	floorPeriod    = 5 * time.Second
-	drainInterval  = 4 * time.Second
+	cautiousRounds = 8
+	// maxChance is the most loss that is ever put down to chance.
+	maxChance     = 0.25
+	drainInterval = 4 * time.Second
+
+	// A receiver that expects more repeats its ack each heartbeatInterval. A sender
+	// whose news is older than coastGrace carries on without, for up to maxCoast.
+	heartbeatInterval = 25 * time.Millisecond
+	coastGrace        = heartbeatInterval + 10*time.Millisecond
+	maxCoast          = 2 * time.Second
+	ratePeriod        = 100 * time.Millisecond
 
 	// Fresh data may pass a full window by reserveBytes, at reserveRate a second.
 	reserveBytes = 16 << 10
@@ -125,7 +142,10 @@ const (
 
 // The lanes.
 const (
-	orderedWindow   = 1 << 20
+	orderedWindow = 1 << 20
+	// A client that keeps reading widens its window, so that a snapshot does not
+	// stop when its acks do. A server, with thousands of readers, never does.
+	maxClientWindow = 4 << 20
 	creditStep      = orderedWindow / 16
 	maxEarlyPieces  = 2048
 	maxIdleBuffer   = 512

@@ -10,7 +10,7 @@ package udp
 //	3 hurry      (asks for a prompt ack)
 //	4 datagram   payload
 //	5 fragment   datagram varint | index u8 | count u8 | payload
-//	6 ordered    offset varint | bytes
+//	6 ordered    offset<<1|more varint | bytes
 //	7 credit     limit varint
 //	8 challenge  8 bytes
 //	9 response   8 bytes
@@ -20,7 +20,6 @@ package udp
 
 import (
 	"encoding/binary"
-	"math"
 	"strings"
 	"unicode"
 
@@ -91,6 +90,7 @@ type contents struct {
 	ack                 ack
 	offset              uint64
 	ordered             []byte
+	more                bool
 	credit              uint64
 	challenge, response [challengeSize]byte
 	reason              *fault.Error
@@ -116,7 +116,8 @@ func (c *contents) parseFrame(frameType int, body []byte) (ok bool) {
 	case frameFragment:
 		parseFragment(&r)
 	case frameOrdered:
-		c.offset, c.ordered = r.UintUpTo(math.MaxInt64), r.Rest()
+		place := r.Uint()
+		c.offset, c.more, c.ordered = place>>1, place&1 != 0, r.Rest()
 	case frameCredit:
 		c.credit = r.Uint()
 	case frameChallenge:

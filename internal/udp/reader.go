@@ -15,6 +15,7 @@ type orderedReader struct {
 	// next is the offset after the bytes in ready. The other end has been told, or
 	// is about to be, that it may send up to credit.
 	next, credit uint64
+	maxWindow    uint64
 	ready        bytes.Buffer
 	// early is sorted, does not overlap and starts beyond next.
 	early []earlyPiece
@@ -81,7 +82,8 @@ func (r *orderedReader) read(dst []byte, most int) []byte {
 	if r.ready.Len() == 0 && r.ready.Cap() > maxIdleBuffer {
 		r.ready = bytes.Buffer{}
 	}
-	if credit := r.next - uint64(r.ready.Len()) + orderedWindow; credit >= r.credit+creditStep {
+	taken := r.next - uint64(r.ready.Len())
+	if credit := taken + min(orderedWindow+3*taken, r.maxWindow); credit >= r.credit+creditStep {
 		r.credit, r.creditDue = credit, true
 	}
 	return dst

@@ -32,6 +32,9 @@ func (c *Conn) Receive(now time.Duration, from netip.AddrPort, packet []byte, s 
 	isNewest := number >= c.seen.next
 	c.acker.note(now, &c.seen, number, in.frames)
 	c.seen.add(number)
+	if in.frames.has(frameOrdered) && (isNewest || !in.more) {
+		c.acker.expectsMore = in.more
+	}
 	c.heardAt, c.stirred = now, true
 	c.traffic.packetsReceived++
 	c.traffic.bytesReceived += wireSize(from, packet)

@@ -62,6 +62,10 @@ type delivery struct {
 	// unknown gap between the two clocks. It is set if timed is.
 	transit uint16
 	timed   bool
+	// ordered is whether ordered bytes were acknowledged.
+	ordered bool
+	// delay is how long the ack was held after the largest packet came.
+	delay time.Duration
 }
 
 // lossWeight is the weight of one packet in lossShare.
@@ -98,6 +102,7 @@ func (r *recovery) land(p *sentPacket) {
 // takeAck calls arrived for each packet that a acknowledges for the first time.
 func (r *recovery) takeAck(now time.Duration, a *ack, arrived func(*sentPacket)) (d delivery) {
 	horizon := r.horizon
+	d.delay = a.delay
 	if sentAt, ok := r.timeOf(a.largest); ok && a.largest >= r.ackedBelow {
 		r.rtt.add(now, max(now-sentAt-a.delay, 0))
 		d.transit, d.timed = a.arrival-stamp(sentAt), true
@@ -123,6 +128,7 @@ func (r *recovery) takeAck(now time.Duration, a *ack, arrived func(*sentPacket))
 			}
 		}
 		d.bytes, d.packets, d.flight = d.bytes+int(p.size), d.packets+1, int(p.flight)
+		d.ordered = d.ordered || p.length > 0
 		p.size, r.probes = 0, 0
 		arrived(p)
 	}
@@ -216,7 +222,7 @@ func (r *recovery) probeAt() time.Duration {
 	}
 	wait := r.rtt.smoothed + max(4*r.rtt.deviation, granularity) + ackDelay(r.promptInFlight > 0)
 	wait <<= min(max(r.probes-1, 0), 8)
-	return r.awaited() + min(wait, maxProbeInterval)
+	return r.awaited() + min(wait, max(maxProbeInterval, min(2*r.rtt.least.value(), 2*maxProbeInterval)))
 }
 
 // probe counts a probe, and calls overdue for the packets that it asks about.

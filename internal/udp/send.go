@@ -77,7 +77,7 @@ func (c *Conn) keepAliveAt() time.Duration {
 func (c *Conn) sendAll(now time.Duration, s lane.Session, out lane.Output) (resumeAt time.Duration) {
 	for c.err == nil {
 		hasFresh := s.HasFresh(now)
-		anyAt, freshAt := c.congestion.sendTimes(now, c.recovery.inFlight, c.heardAt)
+		anyAt, freshAt := c.congestion.sendTimes(now, c.recovery.inFlight)
 		load := noData
 		switch {
 		case c.probeDue || now >= anyAt:
@@ -181,6 +181,12 @@ func (c *Conn) appendData(now time.Duration, p *builder, sent *sentPacket, load 
 	datagrams := len(p.b) - start - fresh
 	piece := c.writer.appendTo(p)
 	sent.offset, sent.length = piece.start, uint16(piece.end-piece.start)
+	if sent.length > 0 {
+		if c.recovery.promptInFlight == 0 {
+			c.congestion.coaster.restart(now + c.recovery.rtt.smoothed)
+		}
+		c.congestion.coaster.promised = c.writer.waiting()
+	}
 	c.share.count(fresh, datagrams, int(sent.length))
 }
 

@@ -40,7 +40,7 @@ func (w *orderedWriter) appendTo(p *builder) span {
 			piece.end = min(w.written, w.credit)
 		}
 	}
-	size, room := int(piece.end-piece.start), p.room()-wire.UintLen(piece.start)
+	size, room := int(piece.end-piece.start), p.room()-wire.UintLen(piece.start<<1)
 	if size == 0 || room < min(size, minOrderedPiece) {
 		return span{}
 	}
@@ -49,7 +49,11 @@ func (w *orderedWriter) appendTo(p *builder) span {
 	w.sent = max(w.sent, piece.end)
 
 	body := p.begin()
-	p.b = wire.AppendUint(p.b, piece.start)
+	place := piece.start << 1
+	if w.waiting() {
+		place |= 1
+	}
+	p.b = wire.AppendUint(p.b, place)
 	i := sort.Search(w.chunks.size(), func(i int) bool { return w.chunks.at(i).end > piece.start })
 	for offset := piece.start; offset < piece.end; i++ {
 		c := w.chunks.at(i)
