@@ -52,8 +52,8 @@ type acker struct {
 	// due is when an ack is worth a packet of its own.
 	due       time.Duration
 	largestAt time.Duration
-	// expectsMore is whether the newest piece of the ordered lane promised more.
-	expectsMore bool
+	// Until expectsUntil, the ordered lane has promised more, and acks keep going.
+	expectsUntil time.Duration
 	// depths[i] is how far below the largest number the packets lie that were
 	// news to the ack i acks ago; 0 is the coming one.
 	depths [ackRepeats]uint16
@@ -88,6 +88,15 @@ func (k *acker) note(now time.Duration, seen *replayWindow, number uint64, frame
 	k.due = min(k.due, now+delay)
 }
 
+// expect takes in whether a piece of the ordered lane promised more.
+func (k *acker) expect(now time.Duration, more, isNewest bool) {
+	if !more {
+		k.expectsUntil = now
+	} else if isNewest {
+		k.expectsUntil = now + maxCoast
+	}
+}
+
 // appendAck adds an ack frame. At least one packet has been seen.
 func (k *acker) appendAck(now time.Duration, p *builder, seen *replayWindow) {
 	largest := seen.next - 1
@@ -119,7 +128,7 @@ func (k *acker) appendAck(now time.Duration, p *builder, seen *replayWindow) {
 
 	copy(k.depths[1:], k.depths[:])
 	k.depths[0], k.due, k.prompt, k.rides = 0, lane.Never, 0, max(k.rides, 1)-1
-	if k.expectsMore = k.expectsMore && now-k.largestAt < maxCoast; k.expectsMore {
+	if now < k.expectsUntil {
 		k.due = now + heartbeatInterval
 	}
 }

@@ -72,6 +72,21 @@ func TestOrderedDataIsAcknowledgedSoonAndOtherDataLazily(t *testing.T) {
 	}
 }
 
+func TestHeartbeatsEndWhenAPromiseIsNotKept(t *testing.T) {
+	w, client, server := settled(t, "rtt=20ms")
+	client.stream(50)
+	server.stream(300)
+	server.receive(clientAddr, client.forge(frame(frameOrdered, 0<<1|1, 'a')))
+	sentIn := func(d time.Duration) uint64 {
+		before := server.Stats().PacketsSent
+		w.run(d)
+		return server.Stats().PacketsSent - before
+	}
+	if during, _, after := sentIn(maxCoast), sentIn(beat), sentIn(time.Second); during < 80 || after != 20 {
+		t.Errorf("the server sent %d packets while it waited, and %d in a second after that", during, after)
+	}
+}
+
 func TestRule10APeerThatNeverAcknowledgesCostsBoundedMemory(t *testing.T) {
 	w, client, server := settled(t, "perfect")
 	w.tap = loseAll

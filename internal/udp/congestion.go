@@ -33,6 +33,8 @@ type congestion struct {
 	// The packets of the round that ends at roundEnd.
 	acked, lost int32
 	roundEnd    time.Duration
+	// pressed is whether data had to wait in this round.
+	pressed bool
 	// chance is the share of packets that the link loses whatever its load.
 	chance    float64
 	hasChance bool
@@ -162,13 +164,14 @@ func (c *congestion) endRound(now, rtt time.Duration) {
 	excessive := lost > min(expected+3*math.Sqrt(3*expected)+2+total/50, total/3+4)
 	// Beside a standing queue, a cut costs nothing even if the loss was chance.
 	queued := share > 0.04 && c.gauge.smoothed > minQueueTarget/2+2*c.gauge.jitter
-	if excessive || queued {
-		c.window = int(float64(c.window) * max(1-share, 0.5))
-		c.target = max(min(c.target, c.gauge.smoothed)*3/4, minQueueTarget)
-		c.caution, c.holdUntil = cautiousRounds, now+rtt
+	if excessive || queued && c.pressed {
+		c.window, c.holdUntil = int(float64(c.window)*max(1-share, 0.5)), now+rtt
+	}
+	// A flow that was not pressing has learned nothing about the buffer.
+	if (excessive || queued) && c.pressed {
+		c.target, c.caution = max(min(c.target, c.gauge.smoothed)*3/4, minQueueTarget), cautiousRounds
 	} else {
-		c.target = min(c.target+c.target/16, queueTarget)
-		c.caution = max(c.caution-1, 0)
+		c.target, c.caution = min(c.target+c.target/16, queueTarget), max(c.caution-1, 0)
 	}
 	// An overflow adds to the loss and nothing takes from it, so low rounds count more.
 	weight := 1.0 / 16
@@ -176,5 +179,5 @@ func (c *congestion) endRound(now, rtt time.Duration) {
 		weight = 1.0 / 4
 	}
 	c.chance += min(share-c.chance, 0.1) * weight
-	c.acked, c.lost, c.roundEnd = 0, 0, now+rtt
+	c.acked, c.lost, c.pressed, c.roundEnd = 0, 0, false, now+rtt
 }

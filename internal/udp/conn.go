@@ -19,9 +19,9 @@ type Conn struct {
 	stirred  bool
 
 	isClient bool
-	// probeDue lets one packet go whatever the window says.
-	probeDue bool
-	closeDue bool
+	// probesDue packets go whatever the window says.
+	probesDue uint8
+	closeDue  bool
 	// migrating is set while migration has a frame to send.
 	migrating bool
 	id        ConnID
@@ -55,14 +55,13 @@ type traffic struct {
 func newConn(now time.Duration, remote netip.AddrPort, a agreement, isClient bool, rtt time.Duration) *Conn {
 	c := &Conn{
 		stirred: true, isClient: isClient, id: a.id, remote: remote, heardAt: now, serverKey: a.serverKey,
-		// The server waits for a first packet to know that the handshake worked.
-		probeDue: isClient,
 	}
 	c.sealer.current, c.opener.current = newAEAD(a.toClient), newAEAD(a.toServer)
 	c.reader.maxWindow = orderedWindow
 	if isClient {
 		c.sealer, c.opener = c.opener, c.sealer
 		c.reader.maxWindow = maxClientWindow
+		c.probesDue = 1 // the server waits for a first packet to know that the handshake worked
 	}
 	c.acker.due = lane.Never
 	c.recovery.lossAt = lane.Never

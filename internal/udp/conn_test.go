@@ -16,11 +16,11 @@ import (
 	"github.com/tandem/tandem/internal/wire"
 )
 
-// settled returns a connection on which the handshake's last acks have landed.
+// settled returns a connection whose first packet has been acknowledged.
 func settled(t testing.TB, link string) (w *world, client, server *end) {
 	w = newWorld(t, link, 1)
 	client, server = w.connect()
-	w.await("the first ack", 5*time.Second, func() bool { return client.recovery.inFlight == 0 })
+	w.await("the first ack", 5*time.Second, func() bool { return client.recovery.ackedBelow > 0 })
 	return w, client, server
 }
 

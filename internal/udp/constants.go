@@ -96,11 +96,12 @@ const (
 
 // Loss detection. The first two are RFC 9002's kPacketThreshold and kGranularity.
 const (
-	packetThreshold  = 3
-	granularity      = time.Millisecond
-	maxReordering    = 250 * time.Millisecond
-	maxProbeInterval = time.Second
-	maxInitialRTT    = time.Second
+	packetThreshold       = 3
+	granularity           = time.Millisecond
+	maxPresumedReordering = 25 * time.Millisecond // before any has been seen
+	maxReordering         = 250 * time.Millisecond
+	maxProbeInterval      = time.Second // doubled for the longest round trips
+	maxInitialRTT         = time.Second
 	// maxTracked is far enough below 2^15 for two bytes to name a packet.
 	maxTracked = 8192
 )

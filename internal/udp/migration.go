@@ -52,7 +52,7 @@ func (c *Conn) moveTo(now time.Duration, addr netip.AddrPort) {
 	}
 	c.remote, c.migration.candidate, c.migrating = addr, netip.AddrPort{}, false
 	// The probe's ack shows at once what went to the old address in vain.
-	c.probeDue = true
+	c.probesDue = 1
 }
 
 func (c *Conn) sendChallenge(now time.Duration, out lane.Output) {

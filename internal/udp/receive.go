@@ -32,8 +32,8 @@ func (c *Conn) Receive(now time.Duration, from netip.AddrPort, packet []byte, s 
 	isNewest := number >= c.seen.next
 	c.acker.note(now, &c.seen, number, in.frames)
 	c.seen.add(number)
-	if in.frames.has(frameOrdered) && (isNewest || !in.more) {
-		c.acker.expectsMore = in.more
+	if in.frames.has(frameOrdered) {
+		c.acker.expect(now, in.more, isNewest)
 	}
 	c.heardAt, c.stirred = now, true
 	c.traffic.packetsReceived++
@@ -94,6 +94,9 @@ func (c *Conn) takeAck(now time.Duration, a *ack, s lane.Session) {
 			c.writer.arrived(p.span())
 		}
 	})
+	if d.ordered && !c.writer.waiting() {
+		c.congestion.coaster.promised = false // what was to follow had arrived after all
+	}
 	c.congestion.takeDelivery(now, &d, &c.recovery.rtt)
 	c.findLosses(now, s)
 }

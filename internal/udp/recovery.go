@@ -147,7 +147,7 @@ func (r *recovery) timeOf(number uint64) (sentAt time.Duration, ok bool) {
 // findLosses calls lost for each packet that a later one has overtaken for good.
 func (r *recovery) findLosses(now time.Duration, lost func(uint64, *sentPacket)) {
 	rtt := max(r.rtt.latest, r.rtt.smoothed)
-	slack := max(rtt/8, granularity, r.reordering)
+	slack := max(min(rtt/8, maxPresumedReordering), granularity, r.reordering)
 	r.lossAt = lane.Never
 	for r.settledBelow = max(r.settledBelow, r.first()); r.settledBelow < r.ackedBelow; r.settledBelow++ {
 		number := r.settledBelow

@@ -50,7 +50,6 @@ func (c *Conn) runTimers(now time.Duration, s lane.Session) {
 	if now >= c.recovery.probeAt() {
 		// The probe may as well carry what is most likely missing: the session's
 		// last values and the oldest ordered bytes.
-		c.probeDue = true
 		resent := false
 		c.recovery.probe(func(number uint64, p *sentPacket) {
 			reportLost(number, p, s)
@@ -58,6 +57,8 @@ func (c *Conn) runTimers(now time.Duration, s lane.Session) {
 				resent = c.writer.resend(p.span())
 			}
 		})
+		// Losses come in bursts, so after one probe has failed they go in pairs.
+		c.probesDue = uint8(min(c.recovery.probes, 2))
 	}
 	c.datagrams.expire(now)
 	c.reassembly.expire(now)
@@ -80,7 +81,7 @@ func (c *Conn) sendAll(now time.Duration, s lane.Session, out lane.Output) (resu
 		anyAt, freshAt := c.congestion.sendTimes(now, c.recovery.inFlight)
 		load := noData
 		switch {
-		case c.probeDue || now >= anyAt:
+		case c.probesDue > 0 || now >= anyAt:
 			load = anyData
 		case now >= freshAt:
 			load = freshOnly
@@ -90,7 +91,7 @@ func (c *Conn) sendAll(now time.Duration, s lane.Session, out lane.Output) (resu
 		if !hasData && !c.hasControl(now) {
 			resumeAt = lane.Never
 			if hasQueued || hasFresh {
-				resumeAt = anyAt
+				resumeAt, c.congestion.pressed = anyAt, true
 			}
 			if hasFresh {
 				resumeAt = min(resumeAt, freshAt)
@@ -109,7 +110,7 @@ func (c *Conn) hasQueued() bool { return c.datagrams.waiting() || c.writer.waiti
 
 // hasControl reports whether a frame is due that congestion does not hold back.
 func (c *Conn) hasControl(now time.Duration) bool {
-	return c.probeDue || c.migrating || c.reader.creditDue || now >= c.acker.due || now >= c.keepAliveAt()
+	return c.probesDue > 0 || c.migrating || c.reader.creditDue || now >= c.acker.due || now >= c.keepAliveAt()
 }
 
 // sendPacket sends one packet, and reports whether it asks for an ack.
@@ -117,7 +118,7 @@ func (c *Conn) sendPacket(now time.Duration, load cargo, s lane.Session, out lan
 	p := c.newPacket(out)
 	sent := sentPacket{sentAt: now}
 	pings := now >= c.keepAliveAt()
-	if c.seen.next > 0 && (c.acker.rides > 0 || now >= c.acker.due || c.probeDue || pings) {
+	if c.seen.next > 0 && (c.acker.rides > 0 || now >= c.acker.due || c.probesDue > 0 || pings) {
 		c.acker.appendAck(now, &p, &c.seen)
 	}
 	if c.migrating {
@@ -132,13 +133,13 @@ func (c *Conn) sendPacket(now time.Duration, load cargo, s lane.Session, out lan
 		c.appendData(now, &p, &sent, load, s)
 	}
 	// A lazy ack would leave a sender that is short of window idle.
-	hurries := c.probeDue || p.frames.elicitsAck() && c.congestion.isTight(c.recovery.inFlight)
+	hurries := c.probesDue > 0 || p.frames.elicitsAck() && c.congestion.isTight(c.recovery.inFlight)
 	if hurries && !p.frames.isPrompt() {
 		p.add(frameHurry, nil)
 	} else if pings && !p.frames.elicitsAck() {
 		p.add(framePing, nil)
 	}
-	c.probeDue = false
+	c.probesDue = max(c.probesDue, 1) - 1
 
 	if p.frames.elicitsAck() {
 		size := len(p.b) + tagSize

@@ -55,7 +55,7 @@ func TestAFewFullPacketsEachBeatAreNeverHeldBack(t *testing.T) {
 			server.SendDatagram(w.now, make([]byte, 1100))
 			server.Write(make([]byte, 1500))
 			if server.publish(900); server.hasFresh || server.hasQueued() {
-				t.Fatalf("at %v, data had to wait %+v %d", w.now, server.congestion, server.recovery.inFlight)
+				t.Fatalf("at %v, data had to wait", w.now)
 			}
 		})
 		w.run(30 * time.Second)
