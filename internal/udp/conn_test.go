@@ -223,7 +223,7 @@ func TestCloseCarriesItsReasonPastALossAndSettlesReceipts(t *testing.T) {
 	server.flush()
 	client.stopsReading = true
 	w.run(20 * ms)
-	if got := wantFault(t, client.Err(), fault.Kicked); *got != *reason || string(client.Read(nil, 99)) != "goodbye" {
+	if got := wantFault(t, client.Err(), fault.Kicked); got != *reason || string(client.Read(nil, 99)) != "goodbye" {
 		t.Errorf("the client got %#v, or lost what came before", got)
 	}
 	if len(server.lost) != 1 || server.wakeAt != lane.Never || client.wakeAt != lane.Never {

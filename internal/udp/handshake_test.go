@@ -226,7 +226,7 @@ func TestRule5AnotherVersionIsRefusedClearly(t *testing.T) {
 func TestTheGatesRefusalReachesTheClient(t *testing.T) {
 	w := newWorld(t, "rtt=10ms", 1)
 	w.gate.refusal = w.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server is full")
-	if got := wantFault(t, w.dialFails(100*ms, DialConfig{}), fault.LimitReached); *got != *w.gate.refusal {
+	if got := wantFault(t, w.dialFails(100*ms, DialConfig{}), fault.LimitReached); got != *w.gate.refusal {
 		t.Errorf("the client got %#v", got)
 	}
 }

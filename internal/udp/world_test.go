@@ -341,7 +341,7 @@ func quantile(samples []time.Duration, q float64) time.Duration {
 	return slices.Sorted(slices.Values(samples))[int(q*float64(len(samples)-1))]
 }
 
-func wantFault(t testing.TB, err error, code fault.Code, words ...string) *fault.Error {
+func wantFault(t testing.TB, err error, code fault.Code, words ...string) fault.Error {
 	t.Helper()
 	typed, ok := errors.AsType[*fault.Error](err)
 	if !ok || typed.Code != code {
@@ -352,5 +352,5 @@ func wantFault(t testing.TB, err error, code fault.Code, words ...string) *fault
 			t.Errorf("the error %q does not mention %q", typed.Detail, word)
 		}
 	}
-	return typed
+	return *typed
 }
