@@ -32,6 +32,7 @@ const (
 	RoomNotFound   Code = "room_not_found"
 	Taken          Code = "taken"
 	TooLarge       Code = "too_large"
+	Unauthorized   Code = "unauthorized"
 	Unreachable    Code = "unreachable"
 	WrongKey       Code = "wrong_key"
 	WrongPassword  Code = "wrong_password"

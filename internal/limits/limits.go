@@ -4,6 +4,8 @@ package limits
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -43,6 +45,10 @@ const (
 	HandshakeRate
 	AddressHandshakeRate
 	PendingHandshakes
+	SendQueueBytes
+	SessionLists
+	PageRooms
+	FilterConditions
 
 	Count
 )
@@ -85,6 +91,10 @@ var table = [Count]struct {
 	HandshakeRate:        {"handshakes_per_second", 2000, 1_000_000},
 	AddressHandshakeRate: {"address_handshakes_per_second", 50, 1_000_000},
 	PendingHandshakes:    {"pending_handshakes", 4096, 1_000_000},
+	SendQueueBytes:       {"send_queue_bytes", 16 * mib, 256 * mib},
+	SessionLists:         {"session_lists", 4, 64},
+	PageRooms:            {"page_rooms", 100, 1000},
+	FilterConditions:     {"filter_conditions", 16, 64},
 }
 
 // String is the limit's name.
@@ -103,6 +113,17 @@ func Defaults() *Set {
 		s[l] = table[l].initial
 	}
 	return &s
+}
+
+// Changed returns the defaults with some limits changed, by name.
+func Changed(changes map[string]int) (*Set, error) {
+	s := Defaults()
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if err := s.Change(name, changes[name]); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
 }
 
 // Change gives the limit with this name a new value.

@@ -1,0 +1,180 @@
+package tandem
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/session"
+)
+
+// Options say who is connecting.
+type Options struct {
+	// App is the game's id, "demo" if empty. Apps never see each other's rooms.
+	App string
+	// Version is the game's version. Two versions never share a room.
+	Version string
+	// Name is what other peers see.
+	Name string
+	// Network is nil for UDP. A server in the same process has one that needs no
+	// socket, and so has the simulator.
+	Network Network
+}
+
+// A Network carries a client's packets. Get one from server.Server or
+// tandemtest.Sim; its methods are not for games.
+type Network = pump.Network
+
+// A Client is one connection to a server. It is in at most one room at a time.
+type Client struct {
+	pump   *pump.Pump
+	name   string
+	limits *limits.Set
+	err    *Error
+	// room is the room whose frames are being read. It may have been left.
+	room *Room
+
+	inbox              session.Inbox
+	connected, polling bool
+	// scratch is where stream values are encoded.
+	scratch []byte
+
+	lastID protocol.RequestID
+	// open is the requests that await an answer, oldest first.
+	open    []openRequest
+	joining *pendingJoin
+	watches map[protocol.RequestID]*Watch
+}
+
+// Connect starts to connect to the server at address, which is host:port, or
+// host:port#KEY to trust only the server with that key. Requests can be made at
+// once; if the server cannot be reached, they fail with the reason.
+func Connect(address string, options Options) *Client {
+	core := session.New(protocol.Hello{
+		Features: protocol.Supported,
+		App:      cmp.Or(options.App, "demo"),
+		Version:  options.Version,
+		Name:     options.Name,
+	})
+	if options.Network == nil {
+		options.Network = pump.UDP{}
+	}
+	c := &Client{name: options.Name, limits: core.Limits()}
+	c.pump = pump.Start(options.Network, address, core)
+	return c
+}
+
+// Poll sends what is queued, and applies what has come: the room changes,
+// handlers run and requests finish. Call it once a frame. It returns early when
+// a join finishes, so that the game can add handlers before the first event.
+func (c *Client) Poll() {
+	if c.polling || c.err != nil {
+		return
+	}
+	c.polling = true
+	defer func() { c.polling = false }()
+
+	var ended *Error
+	core, now := c.pump.Lock()
+	if len(c.inbox.Frames) == 0 && !c.room.catchUpDue() {
+		core.Take(now, &c.inbox)
+		c.limits, c.connected, ended = core.Limits(), c.connected || c.inbox.Welcomed, core.Err()
+	} else if core.HasNews() {
+		c.pump.Signal()
+	}
+	c.pump.Flush(now)
+
+	if !c.readInbox() {
+		c.pump.Signal()
+	} else if ended != nil {
+		c.end(ended)
+	}
+}
+
+// Flush sends what the game has queued. Without it the next Poll does, a frame
+// later.
+func (c *Client) Flush() {
+	_, now := c.pump.Lock()
+	c.pump.Flush(now)
+}
+
+// Ready has a signal when Poll may have something to do, for programs that have
+// no frames. It is the one method that any goroutine may call.
+func (c *Client) Ready() <-chan struct{} { return c.pump.Ready() }
+
+// Connected reports whether the server has accepted the client and the
+// connection has not ended, as of the last Poll.
+func (c *Client) Connected() bool { return c.connected && c.err == nil }
+
+// Err is why the connection ended, as of the last Poll, or nil.
+func (c *Client) Err() error { return plain(c.err) }
+
+// Room is the room that the client is in, or nil.
+func (c *Client) Room() *Room {
+	if c.room == nil || c.room.leaving || c.room.ended {
+		return nil
+	}
+	return c.room
+}
+
+// Close leaves the room and ends the connection. It first waits for queued
+// requests to reach the server: a round trip, and 2 s at the most.
+func (c *Client) Close() {
+	if room := c.Room(); room != nil {
+		room.settleKeptObjects()
+	}
+	c.pump.Close()
+	c.end(fault.New(fault.Closed, "the client is closed"))
+}
+
+// fail ends the connection from this side.
+func (c *Client) fail(err *Error) {
+	c.pump.Fail(err)
+	c.end(err)
+}
+
+func (c *Client) end(err *Error) {
+	if c.err != nil {
+		return
+	}
+	c.err, c.inbox = err, session.Inbox{}
+	if c.room != nil {
+		c.room.end(err)
+	}
+	for len(c.open) > 0 {
+		if request := c.takeOpen(); request.changesRoom {
+			request.finish(nil, fault.New(fault.OutcomeUnknown, "the connection ended before the answer came: %v", err))
+		} else {
+			request.finish(nil, err)
+		}
+	}
+}
+
+// Stats describes a client's link to the server.
+type Stats struct {
+	// RoundTrip is smoothed, and Jitter is its mean deviation.
+	RoundTrip, Jitter time.Duration
+	// Loss is the recent share of sent packets that were lost, from 0 to 1.
+	Loss float64
+	// Bytes include IP and UDP headers.
+	BytesSent, BytesReceived     uint64
+	PacketsSent, PacketsReceived uint64
+	// Dropped counts unreliable messages that the link had no room for.
+	Dropped uint64
+}
+
+// Stats measures the link now.
+func (c *Client) Stats() Stats {
+	core, _ := c.pump.Lock()
+	defer c.pump.Unlock()
+	s := core.Stats()
+	return Stats{
+		RoundTrip: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
+		BytesSent: s.BytesSent, BytesReceived: s.BytesReceived,
+		PacketsSent: s.PacketsSent, PacketsReceived: s.PacketsReceived,
+		Dropped: s.DatagramsDropped,
+	}
+}

@@ -1,0 +1,71 @@
+package tandem
+
+import (
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/session"
+)
+
+// readInbox applies what the pump has queued. It reports false if it stopped
+// early, after a join.
+func (c *Client) readInbox() (finished bool) {
+	if c.room != nil {
+		c.room.catchUp()
+		c.room.reportProblems()
+	}
+	for len(c.inbox.Frames) > 0 {
+		frame := c.inbox.Frames[0]
+		c.inbox.Frames = c.inbox.Frames[1:]
+		if !c.readFrame(frame) {
+			c.fail(session.ErrMalformed(frame.Type))
+		} else if frame.Type == protocol.TypeEntered {
+			return false
+		}
+	}
+	c.inbox.Frames = nil
+	// Streams come last, when the objects and owners that they follow are known.
+	room := c.room
+	if c.joining != nil {
+		room = c.joining.room
+	}
+	for i := 0; room != nil && i < len(c.inbox.Values) && c.inbox.Visit == room.visit; i++ {
+		room.takeValue(&c.inbox.Values[i])
+	}
+	return true
+}
+
+func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
+	switch frame.Type {
+	case protocol.TypeAnswer:
+		return read(frame, func(m *protocol.Answer) bool {
+			c.answer(m.ID, m.Results, m.Err)
+			return true
+		})
+	case protocol.TypeEntered:
+		return read(frame, c.entered)
+	case protocol.TypePage:
+		return read(frame, c.paged)
+	case protocol.TypeCommit:
+		return c.inRoom() && read(frame, c.room.commit)
+	case protocol.TypeReset:
+		return c.inRoom() && read(frame, c.room.reset)
+	case protocol.TypeRemoved:
+		return c.inRoom() && read(frame, func(m *protocol.Removed) bool {
+			c.room.end(m.Err)
+			c.abandonThrough(m.Decided)
+			return true
+		})
+	case protocol.TypeDelivered:
+		return !c.inRoom() || read(frame, c.room.delivered)
+	}
+	return true
+}
+
+func (c *Client) inRoom() bool { return c.room != nil && !c.room.ended }
+
+func read[M any, P interface {
+	*M
+	protocol.Message
+}](frame protocol.Frame, handle func(P) bool) bool {
+	message := P(new(M))
+	return frame.Decode(message) == nil && handle(message)
+}

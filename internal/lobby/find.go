@@ -1,0 +1,139 @@
+package lobby
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/netip"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/name"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// A Seeker is a session as the lobby knows it.
+type Seeker struct {
+	App App
+	// Origin is its address, by limits.Origin.
+	Origin netip.Addr
+
+	guesses limits.Bucket
+}
+
+// CheckJoin refuses a request that is wrong whatever rooms there are.
+func CheckJoin(l *limits.Set, join *protocol.Join) *fault.Error {
+	switch blank := name.Fold(join.Room) == ""; {
+	case join.Mode > protocol.QuickJoin:
+		return fault.New(fault.BadRequest, "this server does not know join mode %d", join.Mode)
+	case blank && (join.Mode == protocol.JoinExisting || join.Mode == protocol.JoinOrCreate):
+		return fault.New(fault.BadRequest, "the room's name is empty")
+	case join.Mode == protocol.QuickJoin && (!blank || join.Password != ""):
+		return fault.New(fault.BadRequest, "a quick join takes no room name and no password")
+	case len(join.Players) > l[limits.PeerPlayers]:
+		return l.Exceeded(limits.PeerPlayers, fault.LimitReached, "the peer has %d players", len(join.Players))
+	}
+	for _, player := range join.Players {
+		if err := name.CheckOptional(l, "player's name", player); err != nil {
+			return err
+		}
+	}
+	if err := name.CheckOptional(l, "room's name", strings.TrimSpace(join.Room)); err != nil {
+		return err
+	}
+	if err := room.CheckPassword(l, join.Password); err != nil {
+		return err
+	}
+	return CheckFilter(l, join.Filter)
+}
+
+// A search is a Join with the slow parts done, outside the lock.
+type search struct {
+	*protocol.Join
+	spelling, folded string
+	filter           Filter
+}
+
+func newSearch(join *protocol.Join) search {
+	s := search{Join: join, folded: name.Fold(join.Room), filter: NewFilter(join.Filter)}
+	if s.folded != "" {
+		s.spelling = strings.TrimSpace(join.Room)
+	}
+	return s
+}
+
+// Find returns the room that a checked join should try, or nil and no error if
+// the seeker should create one.
+func (d *Directory) Find(now time.Duration, s *Seeker, join *protocol.Join) (*Entry, *fault.Error) {
+	search := newSearch(join)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.find(now, s, search)
+}
+
+func (d *Directory) find(now time.Duration, s *Seeker, search search) (*Entry, *fault.Error) {
+	if search.Mode == protocol.QuickJoin {
+		return d.fullestOpen(s.App, search), nil
+	}
+	entry := d.names[roomName{s.App.ID, search.folded}]
+	isCode, locked := name.IsCode(search.folded), entry != nil && entry.listing.HasPassword
+	// Past the limit a right guess must fail too, or guessing would still work.
+	if isCode || locked {
+		if err := d.guesses.allow(d.limits, now, s); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case entry == nil && search.Mode != protocol.JoinExisting:
+		return nil, nil
+	case entry == nil:
+		if isCode {
+			d.guesses.count(d.limits, now, s)
+		}
+		return nil, fault.New(fault.RoomNotFound, "there is no room %q in app %q", search.spelling, s.App.ID)
+	case entry.app != s.App:
+		return nil, fault.New(fault.WrongVersion, "room %q runs version %q of the game, and this is version %q",
+			entry.listing.Name, entry.app.Version, s.App.Version)
+	case search.Mode == protocol.Create:
+		return nil, fault.New(fault.RoomExists, "there is a room %q already", entry.listing.Name)
+	case locked && search.Password == "":
+		return nil, fault.New(fault.WrongPassword, "room %q needs a password", entry.listing.Name)
+	case locked && !entry.opensWith(search.Password):
+		d.guesses.count(d.limits, now, s)
+		return nil, fault.New(fault.WrongPassword, "that is not the password of room %q", entry.listing.Name)
+	}
+	return entry, nil
+}
+
+// fullestOpen fills rooms one at a time, so that matches start sooner.
+func (d *Directory) fullestOpen(app App, search search) *Entry {
+	shelf := d.shelves[app]
+	if shelf == nil {
+		return nil
+	}
+	var best *Entry
+	for _, entry := range shelf.entries {
+		l := entry.listing
+		if entry.hidden || l.HasPassword || !l.seats(len(search.Players)) || best != nil && l.Players <= best.listing.Players {
+			continue
+		}
+		if search.filter.matches(l) {
+			best = entry
+		}
+	}
+	return best
+}
+
+// Keyboards differ in how they compose an accent.
+func hashPassword(password string) [sha256.Size]byte {
+	return sha256.Sum256([]byte(norm.NFC.String(password)))
+}
+
+func (e *Entry) opensWith(password string) bool {
+	hash := hashPassword(password)
+	return subtle.ConstantTimeCompare(hash[:], e.password[:]) == 1
+}

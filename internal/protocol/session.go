@@ -1,0 +1,106 @@
+package protocol
+
+import (
+	"math"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// A RequestID pairs a request with its answer. A session's ids rise from 1.
+type RequestID uint64
+
+// anyCount is for lists that the size of their frame bounds well enough.
+const anyCount = math.MaxInt32
+
+// Features is a set of optional parts of the protocol. A client offers some, the
+// server answers with those that it has too, and only these are used.
+type Features uint64
+
+// Supported is the features that this code has.
+const Supported Features = 0
+
+// Hello is a client's first frame.
+type Hello struct {
+	Features           Features
+	App, Version, Name string
+	// Sent is the client's clock, as in a Ping.
+	Sent time.Duration
+}
+
+// Type implements Message.
+func (*Hello) Type() Type { return TypeHello }
+
+func (h *Hello) layout(c *wire.Codec) {
+	wire.Uint(c, &h.Features)
+	c.Text(&h.App)
+	c.Text(&h.Version)
+	c.Text(&h.Name)
+	c.Time(&h.Sent)
+}
+
+// Welcome is the server's first frame.
+type Welcome struct {
+	Features Features
+	// Pong answers the Hello, so that the client has a clock from the start.
+	Pong   Pong
+	Limits limits.Set
+}
+
+// Type implements Message.
+func (*Welcome) Type() Type { return TypeWelcome }
+
+func (w *Welcome) layout(c *wire.Codec) {
+	wire.Uint(c, &w.Features)
+	c.Time(&w.Pong.Pinged)
+	c.Time(&w.Pong.Received)
+	c.Time(&w.Pong.Sent)
+	if c.Reading() {
+		w.Limits = *limits.Defaults()
+	}
+	c.Repeat(len(w.Limits), func(i int) {
+		if i >= len(w.Limits) {
+			wire.Uint(c, new(uint64))
+			return
+		}
+		wire.Uint(c, &w.Limits[i])
+		if c.Reading() {
+			w.Limits[i] = min(max(w.Limits[i], 1), limits.Limit(i).Most())
+		}
+	})
+}
+
+// Answer ends a request.
+type Answer struct {
+	ID RequestID
+	// Err is nil on success.
+	Err     *fault.Error
+	Results []int64
+}
+
+// Type implements Message.
+func (*Answer) Type() Type { return TypeAnswer }
+
+func (a *Answer) layout(c *wire.Codec) {
+	wire.Uint(c, &a.ID)
+	layoutError(c, &a.Err)
+	wire.List(c, &a.Results, anyCount, func(result *int64, c *wire.Codec) { c.Int(result) })
+}
+
+// An error is its code, which is empty for none, and then its detail and limit.
+func layoutError(c *wire.Codec, err **fault.Error) {
+	var e fault.Error
+	if *err != nil {
+		e = **err
+	}
+	if c.Text((*string)(&e.Code)); e.Code == "" {
+		return
+	}
+	c.Text(&e.Detail)
+	c.Text(&e.Limit)
+	if c.Reading() {
+		*err = &e
+	}
+}

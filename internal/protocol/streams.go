@@ -1,0 +1,175 @@
+package protocol
+
+import (
+	"math"
+	"time"
+
+	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// The frames of the hot path, coded by hand so that they allocate nothing.
+//
+// Streams:
+//
+//	visit       varint
+//	beat        1 byte, a BeatMark
+//	base        varint, a room time in microseconds
+//	then, to the end of the frame:
+//	object      varint
+//	generation  varint
+//	sequence    varint
+//	written     zigzag varint, microseconds after base
+//	value       length and bytes
+//
+// Ping is the client's clock. Pong is that, the server's clock when the ping
+// came, and how long it was held. All are varints of microseconds.
+
+// Numbers stop at 2^53, which every SDK can hold, and which keeps the largest
+// value with its headers within lane.MinFreshRoom.
+const largestNumber = 1 << 53
+
+// A BeatMark tells the server which beat a client's values are meant for.
+type BeatMark uint8
+
+// The parts of a BeatMark.
+const (
+	// BeatLast says that no more values will come for this beat.
+	BeatLast BeatMark = 0x80
+	// BeatAimed says that the low bits are those of a beat's number.
+	BeatAimed   BeatMark = 0x40
+	BeatNumbers BeatMark = 0x3f
+)
+
+// A StreamValue is one entry of a Streams frame.
+type StreamValue struct {
+	Object     room.ObjectID
+	Generation uint64
+	room.Sample
+}
+
+// NewerThan compares two values of one stream.
+func (v *StreamValue) NewerThan(other *StreamValue) bool {
+	return v.Generation > other.Generation || v.Generation == other.Generation && v.Sequence > other.Sequence
+}
+
+// A StreamsWriter appends one Streams frame, if it is given any value.
+type StreamsWriter struct {
+	packet      []byte
+	start, mark int // of the frame; of its BeatMark, once it has begun
+	end         int
+	visit       Visit
+	base        int64
+}
+
+// NewStreamsWriter returns a writer that adds at most room bytes to packet.
+func NewStreamsWriter(packet []byte, room int, visit Visit) StreamsWriter {
+	return StreamsWriter{packet: packet, start: len(packet), end: len(packet) + room, visit: visit}
+}
+
+// Add appends a value, or reports that it does not fit.
+func (w *StreamsWriter) Add(object room.ObjectID, generation uint64, s *room.Sample) bool {
+	var scratch [64]byte
+	head, written, mark := scratch[:0], max(s.Written.Microseconds(), 0), w.mark
+	if mark == 0 {
+		// Two bytes are kept for the length, and Finish gives one back if it can.
+		head = wire.AppendUint(append(head, byte(TypeStreams), 0, 0), w.visit)
+		mark, w.base = w.start+len(head), written
+		head = wire.AppendUint(append(head, 0), uint64(written))
+	}
+	head = wire.AppendUint(head, object)
+	head = wire.AppendUint(head, generation)
+	head = wire.AppendUint(head, s.Sequence)
+	head = wire.AppendInt(head, written-w.base)
+	head = wire.AppendUint(head, len(s.Value))
+	if len(w.packet)+len(head)+len(s.Value) > w.end {
+		return false
+	}
+	w.packet, w.mark = append(append(w.packet, head...), s.Value...), mark
+	return true
+}
+
+// Finish returns the packet.
+func (w *StreamsWriter) Finish(mark BeatMark) []byte {
+	if w.mark == 0 {
+		return w.packet
+	}
+	w.packet[w.mark] = byte(mark)
+	body := w.packet[w.start+3:]
+	return append(wire.AppendUint(w.packet[:w.start+1], len(body)), body...)
+}
+
+// A StreamsReader reads a Streams frame.
+type StreamsReader struct {
+	Visit Visit
+	Mark  BeatMark
+	base  int64
+	r     wire.Reader
+}
+
+// NewStreamsReader reads the start of the frame.
+func NewStreamsReader(body []byte) StreamsReader {
+	r := wire.NewReader(body)
+	visit, mark, base := Visit(r.UintUpTo(math.MaxUint32)), BeatMark(r.Byte()), int64(r.UintUpTo(largestNumber))
+	return StreamsReader{Visit: visit, Mark: mark, base: base, r: r}
+}
+
+// Next reads a value, whose bytes point into the frame. It reports false at the
+// end, and at the first entry that is malformed.
+func (s *StreamsReader) Next(v *StreamValue) bool {
+	if s.r.Len() == 0 {
+		return false
+	}
+	v.Object = room.ObjectID(s.r.UintUpTo(largestNumber))
+	v.Generation = s.r.UintUpTo(largestNumber)
+	v.Sequence = s.r.UintUpTo(largestNumber)
+	written := s.base + s.r.Int()
+	v.Written = time.Duration(written) * time.Microsecond
+	v.Value = s.r.Bytes()
+	return len(v.Value) > 0 && written >= 0 && written <= largestNumber
+}
+
+// A Pong is a reading of the server's clock.
+type Pong struct {
+	// Pinged is on the client's clock, the others are on the server's.
+	Pinged, Received, Sent time.Duration
+}
+
+// LongestClockFrame is the most that AppendPing and AppendPong add.
+const LongestClockFrame = 2 + 3*8
+
+// AppendPing appends a Ping frame.
+func AppendPing(b []byte, now time.Duration) []byte { return appendTimes(b, TypePing, now) }
+
+// AppendPong appends a Pong frame.
+func AppendPong(b []byte, p Pong) []byte {
+	return appendTimes(b, TypePong, p.Pinged, p.Received, p.Sent-p.Received)
+}
+
+func appendTimes(b []byte, t Type, times ...time.Duration) []byte {
+	b = append(b, byte(t), 0)
+	at := len(b) - 1
+	for _, moment := range times {
+		b = wire.AppendUint(b, uint64(moment.Microseconds()))
+	}
+	return wire.SetLength(b, at)
+}
+
+// ReadPing decodes a Ping frame.
+func ReadPing(body []byte) (time.Duration, error) {
+	r := wire.NewReader(body)
+	return readTime(&r), r.Err()
+}
+
+// ReadPong decodes a Pong frame.
+func ReadPong(body []byte) (Pong, error) {
+	r := wire.NewReader(body)
+	p := Pong{Pinged: readTime(&r), Received: readTime(&r)}
+	p.Sent = p.Received + readTime(&r)
+	return p, r.Err()
+}
+
+// Half the largest number, so that two times can be added.
+func readTime(r *wire.Reader) time.Duration {
+	return time.Duration(r.UintUpTo(largestNumber/2)) * time.Microsecond
+}

@@ -1,0 +1,156 @@
+// Package pump is the thin shell around a client's session: the lock that the
+// game and the network share, and the ways in which packets and time reach it.
+package pump
+
+import (
+	"context"
+	"io"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/session"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// A Network carries clients' packets: real UDP, a server in the same process, or
+// the simulator.
+type Network interface {
+	// Open returns a wire for one client. It must not call the pump: it does that
+	// from the wire's Start on.
+	Open(p *Pump) Wire
+}
+
+// A Wire is one client's packets and time. The pump calls Now, WakeAt, Close and
+// the methods of lane.Output with its lock held.
+type Wire interface {
+	lane.Output
+	// Start finds the server, and then calls the pump's Dial or Fail.
+	Start(hostPort string)
+	Now() time.Duration
+	// WakeAt has the pump's Tick called at deadline, in place of any earlier wish.
+	WakeAt(deadline time.Duration)
+	// Wait lets time pass until ready has a signal, or may have.
+	Wait(ctx context.Context, ready <-chan struct{}) error
+	// Drain gives a closing session time to end, if the process might exit first.
+	Drain(ended <-chan struct{})
+	Close()
+}
+
+// A Pump runs one session.
+type Pump struct {
+	mu    sync.Mutex
+	core  *session.Core
+	wire  Wire
+	armed time.Duration
+	over  bool
+
+	ready, ended chan struct{}
+	pin          *udp.PublicKey
+}
+
+// Start connects core to the server at address.
+func Start(network Network, address string, core *session.Core) *Pump {
+	p := &Pump{core: core, armed: lane.Never, ready: make(chan struct{}, 1), ended: make(chan struct{})}
+	p.wire = network.Open(p)
+	hostPort, pin, err := ParseAddress(address)
+	if err != nil {
+		p.Fail(err)
+		return p
+	}
+	p.pin = pin
+	p.wire.Start(hostPort)
+	return p
+}
+
+// Lock gives the game the session and the time, until Unlock or Flush.
+func (p *Pump) Lock() (*session.Core, time.Duration) {
+	p.mu.Lock()
+	return p.core, p.wire.Now()
+}
+
+// Unlock ends Lock. What the game queued waits for a Flush, or the next packet.
+func (p *Pump) Unlock() { p.mu.Unlock() }
+
+// Flush ends Lock, and sends what the game has queued.
+func (p *Pump) Flush(now time.Duration) {
+	if p.core.Stirred() {
+		p.advance(now)
+	}
+	p.mu.Unlock()
+}
+
+// Ready has a signal when the session may have news for the game.
+func (p *Pump) Ready() <-chan struct{} { return p.ready }
+
+// Signal makes Ready have a signal.
+func (p *Pump) Signal() {
+	select {
+	case p.ready <- struct{}{}:
+	default:
+	}
+}
+
+// Wait lets time pass until there may be news.
+func (p *Pump) Wait(ctx context.Context) error { return p.wire.Wait(ctx, p.ready) }
+
+// Close ends the session.
+func (p *Pump) Close() {
+	core, now := p.Lock()
+	core.Close(now)
+	p.Flush(now)
+	p.wire.Drain(p.ended)
+}
+
+// Dial is for the wire, once it knows the server's addresses.
+func (p *Pump) Dial(addrs []netip.AddrPort, random io.Reader) {
+	core, now := p.Lock()
+	defer p.Unlock()
+	core.Dial(now, udp.DialConfig{Addrs: addrs, Pin: p.pin, Rand: random})
+	p.advance(now)
+}
+
+// Fail is for the wire, when it cannot go on.
+func (p *Pump) Fail(err *fault.Error) {
+	core, now := p.Lock()
+	core.Fail(err)
+	p.Flush(now)
+}
+
+// Deliver is for the wire, when a packet has come. It may overwrite the packet.
+func (p *Pump) Deliver(from netip.AddrPort, packet []byte) {
+	core, now := p.Lock()
+	defer p.Unlock()
+	core.Receive(now, from, packet)
+	p.advance(now)
+}
+
+// Tick is for the wire, at the time that WakeAt gave.
+func (p *Pump) Tick() {
+	_, now := p.Lock()
+	defer p.Unlock()
+	p.armed = lane.Never
+	p.advance(now)
+}
+
+func (p *Pump) advance(now time.Duration) {
+	if p.over {
+		return
+	}
+	// A timer that is too early is left to fire; that is cheaper than moving it
+	// with every packet.
+	if deadline := p.core.Advance(now, p.wire); deadline < p.armed {
+		p.armed = deadline
+		p.wire.WakeAt(deadline)
+	}
+	if p.core.HasNews() {
+		p.Signal()
+	}
+	if p.core.Err() != nil {
+		p.over = true
+		p.wire.Close()
+		close(p.ended)
+	}
+}

@@ -1,0 +1,53 @@
+package pump
+
+import (
+	"context"
+	"time"
+
+	"github.com/tandem/tandem/internal/lane"
+)
+
+// start makes times monotonic: the wall clock never enters.
+var start = time.Now()
+
+// RealTime is the half of a Wire that is the same wherever time is real.
+type RealTime struct {
+	Pump   *Pump
+	timer  *time.Timer
+	buffer [lane.MaxPacket]byte
+}
+
+// Now implements Wire.
+func (*RealTime) Now() time.Duration { return time.Since(start) }
+
+// Buffer implements Wire.
+func (r *RealTime) Buffer() []byte { return r.buffer[:0] }
+
+// WakeAt implements Wire.
+func (r *RealTime) WakeAt(deadline time.Duration) {
+	if r.timer == nil {
+		r.timer = time.AfterFunc(deadline-r.Now(), r.Pump.Tick)
+	} else {
+		r.timer.Reset(deadline - r.Now())
+	}
+}
+
+// Wait implements Wire.
+func (*RealTime) Wait(ctx context.Context, ready <-chan struct{}) error {
+	select {
+	case <-ready:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Drain implements Wire.
+func (*RealTime) Drain(ended <-chan struct{}) { <-ended }
+
+// Close stops the timer.
+func (r *RealTime) Close() {
+	if r.timer != nil {
+		r.timer.Stop()
+	}
+}

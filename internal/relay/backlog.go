@@ -1,0 +1,104 @@
+package relay
+
+import (
+	"slices"
+
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/protocol"
+)
+
+// linkAhead is how much the link is given to send. The rest waits here, where a
+// Reset can still take it back.
+const linkAhead = 256 << 10
+
+// A backlog is the ordered frames that a session's link has not been given.
+type backlog struct {
+	frames []queuedFrame
+	// queued is the bytes in frames, and events the part that a snapshot could
+	// stand in for.
+	queued, events int
+	// accounted is the session's part of the node's backlog.
+	accounted int
+	// behind is set from when events were dropped until the Reset is sent.
+	behind bool
+}
+
+type queuedFrame struct {
+	bytes []byte
+	event bool
+}
+
+// send queues a frame that must arrive whatever happens.
+func (s *Session) send(m protocol.Message) { s.enqueue(queuedFrame{bytes: protocol.Append(nil, m)}) }
+
+// sendEvent queues a commit or an update's answer. If the peer is too far behind
+// it drops them all instead, and the peer gets a snapshot when it reads again.
+func (s *Session) sendEvent(frame []byte) {
+	if s.behind {
+		return
+	}
+	s.enqueue(queuedFrame{frame, true})
+	if s.room != nil && s.overBudget() {
+		s.frames = slices.DeleteFunc(s.frames, func(f queuedFrame) bool { return f.event })
+		s.queued, s.events, s.behind = s.queued-s.events, 0, true
+	}
+}
+
+func (s *Session) overBudget() bool {
+	l, node := s.limits(), s.loop.node
+	if s.events > l[limits.BacklogBytes] {
+		return true
+	}
+	total := int64(l[limits.TotalBacklogBytes])
+	return s.events > 0 && node.backlog.Load() > total && int64(s.events)*node.sessions.Load() > total
+}
+
+func (s *Session) enqueue(f queuedFrame) {
+	s.wake()
+	if len(s.frames) == 0 && s.link.Unsent() < linkAhead {
+		s.link.Write(f.bytes)
+		return
+	}
+	s.frames = append(s.frames, f)
+	s.count(f, 1)
+}
+
+func (b *backlog) count(f queuedFrame, sign int) {
+	b.queued += sign * len(f.bytes)
+	if f.event {
+		b.events += sign * len(f.bytes)
+	}
+}
+
+// clogged reports whether the peer should get no more answers for now.
+func (s *Session) clogged() bool {
+	return s.behind || s.queued > s.limits()[limits.BacklogBytes]/2
+}
+
+// feed tops the link up.
+func (s *Session) feed() {
+	if len(s.frames) == 0 && !s.behind {
+		return
+	}
+	for len(s.frames) > 0 && s.link.Unsent() < linkAhead {
+		s.link.Write(s.frames[0].bytes)
+		s.count(s.frames[0], -1)
+		s.frames[0] = queuedFrame{}
+		s.frames = s.frames[1:]
+	}
+	if len(s.frames) > 0 {
+		return
+	}
+	s.frames = nil
+	if s.behind && s.link.Unsent() == 0 {
+		s.behind = false
+		s.send(&protocol.Reset{Decided: s.decided, State: s.room.state})
+	}
+}
+
+func (s *Session) accountBacklog(bytes int) {
+	if bytes != s.accounted {
+		s.loop.node.backlog.Add(int64(bytes - s.accounted))
+		s.accounted = bytes
+	}
+}

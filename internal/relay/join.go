@@ -1,0 +1,119 @@
+package relay
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// joinCost is what a join counts for against a peer's requests.
+const joinCost = 20
+
+// A pendingJoin is a join on its way to the loop that can decide it. It holds no
+// seat meanwhile: it asks the lobby again wherever it arrives, and takes effect
+// only in one step on the room's own loop. So it cannot overfill a room or enter
+// one that has closed.
+type pendingJoin struct {
+	*protocol.Join
+	// loop is where to go next.
+	loop int
+	// placed is set once a loop has been picked for a room that it may create.
+	// That loop counts the seats as promised until the session arrives.
+	placed   bool
+	promised int64
+}
+
+func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
+	if s.room != nil {
+		return fault.New(fault.BadRequest, "this client is in room %q; leave it first", s.room.state.Name)
+	}
+	s.charge(now, joinCost, 0)
+	if err := lobby.CheckJoin(s.limits(), request); err != nil {
+		return err
+	}
+	request.Settings = request.Settings.WithDefaults(s.limits())
+	s.joining = &pendingJoin{Join: request}
+	s.continueJoin(now)
+	return nil
+}
+
+// continueJoin answers the pending join, or says in it which loop is next.
+func (s *Session) continueJoin(now time.Duration) {
+	join := s.joining
+	s.loop.seats.Add(-join.promised)
+	join.promised, join.loop = 0, s.loop.index
+	if err := s.tryJoin(now, join); err != nil {
+		s.send(&protocol.Answer{ID: join.ID, Err: err})
+	}
+	if join.loop == s.loop.index {
+		s.joining = nil
+	}
+}
+
+func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
+	node := s.loop.node
+	for {
+		entry, err := node.directory.Find(now, &s.seeker, join.Join)
+		switch {
+		case err != nil:
+			return err
+		case entry != nil && entry.Loop != s.loop.index:
+			join.loop = entry.Loop
+			return nil
+		case entry != nil:
+			return s.enter(s.loop.rooms[entry], join.Join)
+		}
+		if home := node.quietestLoop(); !join.placed && home != s.loop {
+			join.placed, join.loop = true, home.index
+			join.promised = int64(min(join.Settings.MaxPlayers, s.limits()[limits.RoomPlayers]))
+			home.seats.Add(join.promised)
+			return nil
+		}
+		if created, err := s.create(now, join.Join); created || err != nil {
+			return err
+		}
+	}
+}
+
+// create reports false if another loop made a fitting room first.
+func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.Error) {
+	fields, err := lobby.FirstFields(join)
+	if err != nil {
+		return false, err
+	}
+	settings := join.Settings
+	settings.HasPassword, settings.Closed = join.Password != "", false
+	state, err := room.New(s.limits(), settings, fields)
+	if err != nil {
+		return false, err
+	}
+	changes, err := state.Admit(s.limits(), s.name, join.Players)
+	if err != nil {
+		return false, err
+	}
+	state.Closed = join.Settings.Closed
+	entry, err := s.loop.node.directory.Add(now, &s.seeker, join, s.loop.index, state)
+	if entry == nil {
+		return false, err
+	}
+	s.loop.openRoom(now, entry, state).seat(s, join, changes[0].(*room.Joined).Peer, true)
+	return true, nil
+}
+
+func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
+	l := s.limits()
+	if backlog := s.loop.node.backlog.Load(); backlog > int64(l[limits.TotalBacklogBytes]) && r.state.Size() > linkAhead {
+		return l.Exceeded(limits.TotalBacklogBytes, fault.LimitReached, "the server has %d bytes to send already; try again soon", backlog)
+	}
+	changes, err := r.state.Admit(l, s.name, join.Players)
+	if err != nil {
+		return err
+	}
+	r.commit(changes)
+	r.seat(s, join, changes[0].(*room.Joined).Peer, false)
+	return nil
+}

@@ -1,0 +1,123 @@
+package relay
+
+import (
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// A Shell is one loop's way to the network and to the other loops.
+type Shell interface {
+	lane.Output
+	// Forward has another loop Receive a copy of a packet. It may drop it.
+	Forward(loop int, from netip.AddrPort, packet []byte)
+	// Hand has another loop Adopt a session.
+	Hand(loop int, s *Session)
+}
+
+// A Loop runs some rooms and sessions. One goroutine at a time may use it: it
+// calls Receive and Adopt for what has come, and then Advance.
+type Loop struct {
+	node  *Node
+	index int
+	shell Shell
+	// acceptor is set on loop 0, which gets the packets from the network first.
+	acceptor *udp.Acceptor
+	rooms    map[*lobby.Entry]*liveRoom
+	timers   timers
+	// ready is the sessions that Advance has to serve.
+	ready     []*Session
+	phases    phases
+	onForward func(held time.Duration)
+	// seats measures the loop's load, for other loops to read.
+	seats atomic.Int64
+}
+
+// Receive takes one packet, and may overwrite it.
+func (l *Loop) Receive(now time.Duration, from netip.AddrPort, packet []byte) {
+	var s *Session
+	if id, ok := udp.Route(packet); ok {
+		s = l.node.session(id)
+	}
+	if s != nil && int(s.owner.Load()) != l.index {
+		l.shell.Forward(int(s.owner.Load()), from, packet)
+		return
+	}
+	if s == nil || s.conn == nil {
+		if s = l.handshake(now, from, packet); s == nil {
+			return
+		}
+	}
+	s.loop = l
+	s.conn.Receive(now, from, packet, s)
+	s.wake()
+}
+
+// handshake returns a session if packet is its first.
+func (l *Loop) handshake(now time.Duration, from netip.AddrPort, packet []byte) *Session {
+	if l.acceptor == nil {
+		return nil
+	}
+	conn := l.acceptor.Receive(now, from, packet, l.shell)
+	if conn == nil {
+		return nil
+	}
+	s := l.node.session(conn.ID())
+	s.conn, s.link, s.helloBy = conn, conn, now+helloTimeout
+	s.timer.owner, s.pongBy = s, lane.Never
+	return s
+}
+
+// Adopt takes a session that another loop handed over.
+func (l *Loop) Adopt(s *Session) {
+	// A packet may have come first, and the session may even have moved on.
+	if int(s.owner.Load()) == l.index {
+		s.loop = l
+		s.wake()
+	}
+}
+
+// Advance does all that is due, and returns when to call it again.
+func (l *Loop) Advance(now time.Duration) (deadline time.Duration) {
+	l.timers.fire(now)
+	for i := 0; i < len(l.ready); i++ {
+		l.ready[i].serve(now)
+		l.ready[i] = nil
+	}
+	l.ready = l.ready[:0]
+	deadline = l.timers.next()
+	if l.acceptor != nil {
+		deadline = min(deadline, l.acceptor.Advance(now))
+	}
+	return deadline
+}
+
+// Shutdown tells every session that the server is stopping. All loops must have
+// stopped running.
+func (n *Node) Shutdown(now time.Duration) {
+	for i := range n.table {
+		if s := n.table[i].Load(); s != nil && s.link != nil {
+			s.loop = n.Loops[s.owner.Load()]
+			s.link.Close(fault.New(fault.Closed, "the server is shutting down"))
+			s.link.Flush(now, s, s.loop.shell)
+		}
+	}
+}
+
+// State returns the room with this code, or nil. No loop may be running.
+func (n *Node) State(code string) *room.State {
+	for _, l := range n.Loops {
+		for _, r := range l.rooms {
+			if r.state.Code == code {
+				return r.state
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+// Package relay is the server's logic: sessions, rooms and the loops that own
+// them. It does no I/O and reads no clock; a Shell carries its packets.
+//
+// One Loop owns a room and its peers' sessions, so the hot path takes no lock.
+// A session that joins a room on another loop moves there first.
+package relay
+
+import (
+	"io"
+	"math/bits"
+	"math/rand/v2"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// Config is what a Node is made from.
+type Config struct {
+	Key    udp.Key
+	Limits *limits.Set
+	Rand   io.Reader
+	// Shells has one Shell for each loop.
+	Shells []Shell
+	// OnForward, if set, is told how long each stream value was held.
+	OnForward func(held time.Duration)
+}
+
+// A Node is one server: its loops and what they share.
+type Node struct {
+	Loops []*Loop
+
+	limits    *limits.Set
+	directory *lobby.Directory
+	// table finds a session by the low bits of its connection id.
+	table []atomic.Pointer[Session]
+	// backlog is the bytes that all sessions have queued or unacknowledged.
+	backlog  atomic.Int64
+	sessions atomic.Int64
+	dropped  atomic.Uint64
+
+	mu       sync.Mutex
+	random   *rand.Rand
+	byOrigin map[netip.Addr]int
+}
+
+// NewNode returns a node with no sessions.
+func NewNode(c Config) (*Node, error) {
+	var seeds [2][32]byte
+	for i := range seeds {
+		if _, err := io.ReadFull(c.Rand, seeds[i][:]); err != nil {
+			return nil, err
+		}
+	}
+	n := &Node{
+		limits:    c.Limits,
+		directory: lobby.NewDirectory(c.Limits, rand.New(rand.NewChaCha8(seeds[0]))),
+		// With a third or more of it free, a random id soon finds a place.
+		table:    make([]atomic.Pointer[Session], 1<<bits.Len(uint(c.Limits[limits.Sessions]*3/2))),
+		random:   rand.New(rand.NewChaCha8(seeds[1])),
+		byOrigin: map[netip.Addr]int{},
+	}
+	for i, shell := range c.Shells {
+		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
+	}
+	n.Loops[0].acceptor = udp.NewAcceptor(c.Key, c.Limits, gate{n}, c.Rand)
+	return n, nil
+}
+
+// Stats are a node's counters.
+type Stats struct {
+	Sessions, Rooms int
+	// Dropped counts unreliable frames that were over their sender's rate.
+	Dropped uint64
+}
+
+// Stats may be called from any goroutine.
+func (n *Node) Stats() Stats {
+	return Stats{Sessions: int(n.sessions.Load()), Rooms: n.directory.Rooms(), Dropped: n.dropped.Load()}
+}
+
+func (n *Node) place(id udp.ConnID) *atomic.Pointer[Session] {
+	return &n.table[uint32(id)&uint32(len(n.table)-1)]
+}
+
+func (n *Node) session(id udp.ConnID) *Session {
+	if s := n.place(id).Load(); s != nil && s.id == id {
+		return s
+	}
+	return nil
+}
+
+// quietestLoop picks where a new room should live. Loop 0 also reads the socket
+// for all, and so gets a share that shrinks as there are more loops.
+func (n *Node) quietestLoop() *Loop {
+	best := n.Loops[len(n.Loops)-1]
+	for _, l := range n.Loops[1:] {
+		if l.seats.Load() < best.seats.Load() {
+			best = l
+		}
+	}
+	const loopsThatOneReaderFeeds = 4
+	if count := int64(len(n.Loops)); n.Loops[0].seats.Load()*loopsThatOneReaderFeeds < best.seats.Load()*(loopsThatOneReaderFeeds-count+1) {
+		return n.Loops[0]
+	}
+	return best
+}
+
+// gate is the Node as the handshake sees it.
+type gate struct{ *Node }
+
+func (g gate) Admit(from netip.AddrPort) (udp.ConnID, *fault.Error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	origin := limits.Origin(from.Addr())
+	if count := int(g.sessions.Load()); count >= g.limits[limits.Sessions] {
+		return 0, g.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server has %d sessions", count)
+	}
+	if count := g.byOrigin[origin]; count >= g.limits[limits.AddressSessions] && !origin.IsLoopback() {
+		return 0, g.limits.Exceeded(limits.AddressSessions, fault.LimitReached, "your address has %d sessions", count)
+	}
+	var id udp.ConnID
+	for id == 0 || g.place(id).Load() != nil {
+		id = udp.ConnID(g.random.Uint32())
+	}
+	g.sessions.Add(1)
+	g.byOrigin[origin]++
+	g.place(id).Store(&Session{id: id, seeker: lobby.Seeker{Origin: origin}})
+	return id, nil
+}
+
+func (g gate) Release(id udp.ConnID) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	origin := g.place(id).Swap(nil).seeker.Origin
+	g.sessions.Add(-1)
+	if g.byOrigin[origin]--; g.byOrigin[origin] == 0 {
+		delete(g.byOrigin, origin)
+	}
+}

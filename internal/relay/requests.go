@@ -1,0 +1,166 @@
+package relay
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/name"
+	"github.com/tandem/tandem/internal/protocol"
+)
+
+// framesPerTurn keeps one session's burst from holding up its loop.
+const framesPerTurn = 128
+
+// readRequests handles what has come on the ordered lane, as far as the peer's
+// allowance goes, and returns when it can go on. What stays unread makes the
+// transport slow the sender down. If it leaves a join pending, the session must
+// move.
+func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
+	if s.joining != nil {
+		s.continueJoin(now)
+	}
+	for range framesPerTurn {
+		if s.joining != nil || s.assembler.Idle(s.link) || s.clogged() || s.link.Err() != nil {
+			return lane.Never
+		}
+		if at := s.both.readyAt(s.rates()); now < at {
+			// Several requests share a wake-up.
+			return at + 2*time.Millisecond
+		}
+		frame, ok := s.nextFrame()
+		if !ok {
+			return lane.Never
+		}
+		s.charge(now, 1, len(frame.Body)+int(min(frame.Oversized, 1<<30)))
+		s.handle(now, frame)
+	}
+	return now
+}
+
+// drainRequests applies what a client sent to its room before it closed the
+// connection: the transport has told it that those bytes arrived.
+func (s *Session) drainRequests(now time.Duration) {
+	if fault.From(s.link.Err(), fault.Closed).Code == fault.Protocol {
+		return
+	}
+	for s.room != nil {
+		frame, ok := s.nextFrame()
+		if !ok || frame.Type == protocol.TypeJoin {
+			return
+		}
+		s.handle(now, frame)
+	}
+}
+
+func (s *Session) nextFrame() (protocol.Frame, bool) {
+	frame, ok, err := s.assembler.Next(s.link, protocol.LongestRequest(s.limits()))
+	if err != nil {
+		s.hangUp("a frame's length is malformed")
+	}
+	return frame, ok
+}
+
+func (s *Session) handle(now time.Duration, frame protocol.Frame) {
+	if greeted := s.helloBy == lane.Never; greeted == (frame.Type == protocol.TypeHello) {
+		s.hangUp("a hello must come first, and once")
+		return
+	}
+	if frame.Type.IsRequest() {
+		s.decided = frame.RequestID()
+	}
+	switch {
+	case frame.Oversized > 0:
+		s.refuse(frame, protocol.RequestTooLong(s.limits(), frame.Oversized))
+	case frame.Type == protocol.TypeHello:
+		dispatch(s, now, frame, s.greet)
+	case frame.Type == protocol.TypeJoin:
+		dispatch(s, now, frame, s.join)
+	case frame.Type == protocol.TypeLeave:
+		dispatch(s, now, frame, s.leave)
+	case frame.Type == protocol.TypeUpdate:
+		dispatch(s, now, frame, s.update)
+	case frame.Type == protocol.TypeList:
+		dispatch(s, now, frame, s.list)
+	case frame.Type == protocol.TypeUnwatch:
+		dispatch(s, now, frame, s.unwatch)
+	case frame.Type == protocol.TypeStreams:
+		s.takeStreams(now, frame.Body, true)
+	default:
+		s.refuse(frame, fault.New(fault.BadRequest, "this server does not know requests of type %d; upgrade the server", frame.Type))
+	}
+}
+
+// dispatch decodes a frame for its handler.
+func dispatch[M any, P interface {
+	*M
+	protocol.Message
+}](s *Session, now time.Duration, frame protocol.Frame, handler func(time.Duration, P) *fault.Error) {
+	message := P(new(M))
+	if frame.Decode(message) != nil {
+		s.hangUp("a frame is malformed")
+	} else if err := handler(now, message); err != nil {
+		s.refuse(frame, err)
+	}
+}
+
+func (s *Session) refuse(frame protocol.Frame, err *fault.Error) {
+	switch {
+	case frame.Type == protocol.TypeHello:
+		s.link.Close(err)
+	case frame.Type == protocol.TypeUpdate:
+		s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: s.decided, Err: err}))
+	case frame.Type.IsRequest():
+		s.send(&protocol.Answer{ID: s.decided, Err: err})
+	}
+}
+
+func (s *Session) greet(now time.Duration, hello *protocol.Hello) *fault.Error {
+	l := s.limits()
+	for _, err := range []*fault.Error{
+		name.Check(l, "app's id", hello.App),
+		name.CheckOptional(l, "app's version", hello.Version),
+		name.CheckOptional(l, "peer's name", hello.Name),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	s.helloBy, s.name = lane.Never, hello.Name
+	s.seeker.App = lobby.App{ID: hello.App, Version: hello.Version}
+	s.send(&protocol.Welcome{
+		Features: hello.Features & protocol.Supported,
+		Pong:     protocol.Pong{Pinged: hello.Sent, Received: now, Sent: now},
+		Limits:   *l,
+	})
+	return nil
+}
+
+func errNotInRoom() *fault.Error {
+	return fault.New(fault.NotInRoom, "this client is not in a room; join one first")
+}
+
+func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Error {
+	if s.room == nil {
+		return errNotInRoom()
+	}
+	s.charge(now, max(len(request.Ops)-1, 0), 0)
+	outcome, err := s.room.state.Decide(s.limits(), s.peer, &request.Update)
+	if err != nil {
+		return err
+	}
+	s.room.commit(outcome.Changes)
+	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
+	return nil
+}
+
+func (s *Session) leave(_ time.Duration, request *protocol.Leave) *fault.Error {
+	if s.room == nil {
+		return errNotInRoom()
+	}
+	s.room.leave(s)
+	s.send(&protocol.Removed{Decided: request.ID - 1})
+	s.send(&protocol.Answer{ID: request.ID})
+	return nil
+}

@@ -1,0 +1,159 @@
+package relay
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// This file is the hot path: stream values in and out. It allocates nothing.
+
+// pongWait is how long a pong waits for a packet to ride on. It says how long it
+// was held, so waiting costs the clock nothing.
+const pongWait = 30 * time.Millisecond
+
+// Datagram implements lane.Session.
+func (s *Session) Datagram(now time.Duration, payload []byte) {
+	for frame, rest, ok := protocol.Cut(payload); ok; frame, rest, ok = protocol.Cut(rest) {
+		switch frame.Type {
+		case protocol.TypeStreams:
+			s.takeStreams(now, frame.Body, false)
+		case protocol.TypePing:
+			if pinged, err := protocol.ReadPing(frame.Body); err == nil {
+				s.pong, s.pongBy = protocol.Pong{Pinged: pinged, Received: now}, min(s.pongBy, now+pongWait)
+			}
+		case protocol.TypeCast:
+			s.takeCast(now, frame)
+		}
+	}
+}
+
+// takeStreams keeps a frame's values and makes them due to the other peers.
+// Values over the sender's rate are kept too, and only passed on later: the
+// transport has acknowledged them, and one may be a stream's last.
+func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
+	r, values := s.room, protocol.NewStreamsReader(body)
+	if r == nil || values.Visit != s.visit {
+		return
+	}
+	forward := paidFor || s.admitUnreliable(now, 0, len(body))
+	s.withheld = s.withheld || !forward
+	for v := (protocol.StreamValue{}); values.Next(&v); {
+		object := r.state.Objects.Get(v.Object)
+		if object == nil || r.state.Writer(object) != s.peer || v.Generation != object.Generation ||
+			v.Sequence <= object.Stream.Sequence || room.CheckStream(s.limits(), v.Value) != nil {
+			continue
+		}
+		object.Stream = room.Sample{
+			Value:    append(object.Stream.Value[:0], v.Value...),
+			Sequence: v.Sequence, Written: v.Written, Arrived: now,
+		}
+		if forward {
+			r.forward(object, s.peer)
+		}
+	}
+	if !forward {
+		return
+	}
+	deadline := now
+	if !r.state.NoBeat {
+		r.gather.Arrive(now, &s.sender, values.Mark)
+		deadline = r.gather.Deadline()
+	}
+	r.loop.timers.set(&r.timer, deadline)
+}
+
+func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
+	if object.Slot == 0 {
+		object.Slot = r.streams.Add(object)
+	}
+	for _, member := range r.members {
+		if member.peer != writer {
+			member.outbox.Mark(object.Slot)
+		}
+	}
+}
+
+// forwardAllOf passes on every stream of one writer, and returns their bytes.
+func (r *liveRoom) forwardAllOf(writer room.PeerID) (bytes int) {
+	for object := range r.state.Objects.All() {
+		if r.state.Writer(object) == writer && object.Stream.Sequence > 0 {
+			r.forward(object, writer)
+			bytes += len(object.Stream.Value)
+		}
+	}
+	r.expire()
+	return bytes
+}
+
+// withheldPause keeps a peer that goes on flooding from costing a walk over its
+// objects with every packet.
+const withheldPause = 250 * time.Millisecond
+
+// releaseWithheld passes on what the peer sent too fast once it has slowed down,
+// and returns when to try again.
+func (s *Session) releaseWithheld(now time.Duration) time.Duration {
+	if !s.withheld {
+		return lane.Never
+	}
+	if at := s.unreliable.readyAt(s.rates()) + withheldPause; now < at {
+		return at
+	}
+	s.withheld = false
+	s.unreliable.spend(now, s.rates(), 0, s.room.forwardAllOf(s.peer))
+	return lane.Never
+}
+
+func (r *liveRoom) forgetStream(object *room.Object) {
+	for _, member := range r.members {
+		member.outbox.Forget(object.Slot)
+	}
+}
+
+// expire lets the values that the room holds go.
+func (r *liveRoom) expire() {
+	r.gather.Release()
+	for _, member := range r.members {
+		if member.outbox.Len() > 0 {
+			member.released = true
+			member.wake()
+		}
+	}
+}
+
+// HasFresh implements lane.Session.
+func (s *Session) HasFresh(now time.Duration) bool {
+	return s.released && s.outbox.Len() > 0 || now >= s.pongBy
+}
+
+// AppendFresh implements lane.Session.
+func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receipt lane.Receipt) []byte {
+	end := len(packet) + room
+	if s.pongBy != lane.Never && room >= protocol.LongestClockFrame {
+		s.pong.Sent, s.pongBy = now, lane.Never
+		packet = protocol.AppendPong(packet, s.pong)
+	}
+	w := protocol.NewStreamsWriter(packet, end-len(packet), s.visit)
+	for s.outbox.Len() > 0 {
+		slot := s.outbox.Next()
+		object := *s.room.streams.At(slot)
+		if !w.Add(object.ID, object.Generation, &object.Stream) {
+			break
+		}
+		s.outbox.Sent(slot, receipt)
+		if s.loop.onForward != nil {
+			s.loop.onForward(now - object.Stream.Arrived)
+		}
+	}
+	s.released = s.released && s.outbox.Len() > 0
+	return w.Finish(0)
+}
+
+// Lost implements lane.Session.
+func (s *Session) Lost(receipt lane.Receipt) {
+	if s.outbox.Lost(receipt) {
+		s.released = true
+	}
+}

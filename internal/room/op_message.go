@@ -1,0 +1,121 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/name"
+	"github.com/tandem/tandem/internal/value"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// An Audience says who gets a message.
+type Audience uint8
+
+// The audiences.
+const (
+	ToOthers Audience = iota
+	ToAll
+	ToHost
+	// ToOwner is whoever may write the message's object when it arrives.
+	ToOwner
+	ToPeers
+)
+
+// Send sends a message.
+type Send struct {
+	Audience Audience
+	// Peers are the receivers for ToPeers.
+	Peers []PeerID
+	// Object is what the message is about, if anything.
+	Object   ObjectID
+	Name     string
+	Value    []byte
+	PerRound bool
+}
+
+// Layout codes the message.
+func (m *Send) Layout(c *wire.Codec) {
+	c.Flags(&m.PerRound)
+	wire.Uint(c, &m.Audience)
+	wire.List(c, &m.Peers, anyCount, func(peer *PeerID, c *wire.Codec) { wire.Uint(c, peer) })
+	wire.Uint(c, &m.Object)
+	c.Text(&m.Name)
+	c.Bytes(&m.Value)
+}
+
+func (m *Send) layout(c *wire.Codec) { m.Layout(c) }
+
+// Check implements Op.
+func (m *Send) Check(l *limits.Set) *fault.Error { return m.check(l, limits.MessageBytes) }
+
+// CheckUnreliable is Check for the unreliable lane.
+func (m *Send) CheckUnreliable(l *limits.Set) *fault.Error { return m.check(l, limits.UnreliableBytes) }
+
+func (m *Send) check(l *limits.Set, limit limits.Limit) *fault.Error {
+	if err := name.Check(l, "message's name", m.Name); err != nil {
+		return err
+	}
+	switch size := value.Size(m.Value); {
+	case size > l[limit]:
+		return l.Exceeded(limit, fault.TooLarge, "message %q has %d bytes", m.Name, size)
+	case m.Audience > ToPeers:
+		return fault.New(fault.BadRequest, "message %q is for a kind of target that this server does not know", m.Name)
+	case m.Audience == ToOwner && m.Object == 0:
+		return fault.New(fault.BadRequest, "message %q is for an owner, but is about no object", m.Name)
+	case len(m.Peers) > l[limits.RoomPlayers]+l[limits.RoomSpectators]:
+		return l.Exceeded(limits.RoomPlayers, fault.TooLarge, "message %q is for %d peers", m.Name, len(m.Peers))
+	}
+	return nil
+}
+
+func (m *Send) decide(d *decision) *fault.Error {
+	sent, err := d.address(m)
+	if err == nil {
+		d.commit(sent)
+	}
+	return err
+}
+
+// Address stamps an unreliable message with its sender and its receivers.
+func (s *State) Address(l *limits.Set, from PeerID, round uint64, m *Send) (*Sent, *fault.Error) {
+	if err := m.CheckUnreliable(l); err != nil {
+		return nil, err
+	}
+	d := decision{State: s, update: &Update{Round: round}, sender: s.Peers.Get(from)}
+	return d.address(m)
+}
+
+func (d *decision) address(m *Send) (*Sent, *fault.Error) {
+	if err := d.requireRound(m.PerRound, "message", m.Name); err != nil {
+		return nil, err
+	}
+	var object *Object
+	if m.Object != 0 {
+		var err *fault.Error
+		if object, err = d.findObject(m.Object); err != nil {
+			return nil, err
+		}
+	}
+	var chosen []PeerID
+	switch m.Audience {
+	case ToHost:
+		chosen = []PeerID{d.Host}
+	case ToOwner:
+		chosen = []PeerID{d.Writer(object)}
+	case ToPeers:
+		chosen = slices.Sorted(slices.Values(m.Peers))
+	}
+	sent := &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value}
+	for _, peer := range d.Peers.ids {
+		_, isChosen := slices.BinarySearch(chosen, peer)
+		if isChosen || m.Audience == ToAll || m.Audience == ToOthers && peer != d.sender.ID {
+			sent.To = append(sent.To, peer)
+		}
+	}
+	if len(chosen) > 0 && len(sent.To) == 0 {
+		return nil, fault.New(fault.NotFound, "nobody whom message %q is for is in the room", m.Name)
+	}
+	return sent, nil
+}

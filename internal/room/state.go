@@ -1,0 +1,281 @@
+// Package room is the replicated state machine of one room.
+//
+// The server turns a peer's Ops into Changes, which it checks, orders and
+// applies (Decide, Admit, Remove). Clients apply the same Changes and decide
+// nothing. A snapshot is the State in one piece.
+package room
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// Ids come from one counter for each room, so none is ever reused.
+type (
+	PeerID   uint64
+	PlayerID uint64
+	ObjectID uint64
+)
+
+// HostRole stands for whoever is host, as an object's owner.
+const HostRole PeerID = 0
+
+// State is everything that a room's peers agree on.
+type State struct {
+	Header
+	Props   Table[Property]
+	Peers   Roster[PeerID, Peer]
+	Players Roster[PlayerID, Player]
+	Objects Roster[ObjectID, Object]
+	Claims  Table[Claim]
+	Placed  Table[Placement]
+
+	// undo is the journal of the update being decided, if journaling.
+	undo       []func()
+	journaling bool
+}
+
+// Header is the part of a State that has a fixed size.
+type Header struct {
+	Name, Code string
+	Settings
+	// Epoch rises when a room comes back from a crash, Term with each
+	// appointment of a host, and Round with each NextRound.
+	Epoch, Term, Round uint64
+	// Host is zero while no peer is fit.
+	Host PeerID
+	// LastID is the highest id issued.
+	LastID uint64
+
+	size   int
+	rounds streak
+}
+
+// Settings are a room's options. The host can change all but the last three.
+type Settings struct {
+	MaxPlayers                  int
+	Hidden, Closed, HasPassword bool
+	// AnyoneWrites opens the room's properties to all peers with players.
+	AnyoneWrites bool
+	NoBeat       bool
+	// SendRate is how often streams are sent in a second.
+	SendRate int
+}
+
+// MaxSendRate bounds Settings.SendRate.
+const MaxSendRate = 240
+
+// WithDefaults fills in the numbers that are zero.
+func (s Settings) WithDefaults(l *limits.Set) Settings {
+	s.MaxPlayers = cmp.Or(s.MaxPlayers, min(8, l[limits.RoomPlayers]))
+	s.SendRate = cmp.Or(s.SendRate, 20)
+	return s
+}
+
+// Period is the time between two beats.
+func (s Settings) Period() time.Duration {
+	return (time.Second / time.Duration(s.SendRate)).Truncate(time.Microsecond)
+}
+
+// A Peer is one client in the room.
+type Peer struct {
+	ID   PeerID
+	Name string
+	// Players is empty for a spectator.
+	Players []PlayerID
+}
+
+// A Player is one seat.
+type Player struct {
+	ID    PlayerID
+	Peer  PeerID
+	Name  string
+	Props Table[Property]
+}
+
+// An Object is a thing with an owner, properties and a stream.
+type Object struct {
+	ID    ObjectID
+	Owner PeerID
+	// Generation starts at 1, and rises whenever another peer gets to write.
+	Generation uint64
+	Stream     Sample
+	// Slot indexes the server's stream tables. It is not replicated.
+	Slot int
+
+	Traits
+	Props Table[Property]
+
+	moves streak
+}
+
+// Traits are what an object is given when it is spawned.
+type Traits struct {
+	Kind string
+	// Key is set for an object that is placed in a level.
+	Key string
+	// Keep passes the object to the host's role when its owner leaves.
+	Keep     bool
+	Locked   bool
+	PerRound bool
+}
+
+// A Sample is one value of a stream.
+type Sample struct {
+	// Value is empty until the stream is first written.
+	Value []byte
+	// Sequence orders the values of one generation.
+	Sequence uint64
+	// Written is the room time of the owner's write.
+	Written time.Duration
+	// Arrived is when this copy got the value, on its own clock. It is not
+	// replicated.
+	Arrived time.Duration
+}
+
+// A Property is a value with the rules that it was written under.
+type Property struct {
+	Value    []byte
+	PerRound bool
+	// Listed shows a property of the room in the lobby.
+	Listed bool
+	// A Counter holds a whole number from Min to Max. Any peer with players may
+	// add to a Shared one.
+	Counter, Shared bool
+	Min, Max        int64
+}
+
+// A Field is a property with its key.
+type Field struct {
+	Key string
+	Property
+}
+
+// A Claim is a key's winner.
+type Claim struct {
+	Player PlayerID
+	// Held ends the claim when the player leaves.
+	Held     bool
+	PerRound bool
+}
+
+// A Placement remembers that a key was spawned, after the object is gone too.
+type Placement struct {
+	Object   ObjectID
+	PerRound bool
+}
+
+// A Target names a holder of properties. The zero Target is the room.
+type Target struct {
+	Player PlayerID
+	Object ObjectID
+}
+
+// Writer is the peer that may write o now, or zero if there is none.
+func (s *State) Writer(o *Object) PeerID {
+	if o.Owner == HostRole {
+		return s.Host
+	}
+	return o.Owner
+}
+
+// Spectators counts the peers that have no player.
+func (s *State) Spectators() int {
+	count := 0
+	for peer := range s.Peers.All() {
+		if len(peer.Players) == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// Size is what the limit on a room's state counts.
+func (s *State) Size() int { return s.size }
+
+// Properties returns nil if the target does not exist.
+func (s *State) Properties(t Target) *Table[Property] {
+	switch {
+	case t.Player != 0:
+		if player := s.Players.Get(t.Player); player != nil {
+			return &player.Props
+		}
+	case t.Object != 0:
+		if object := s.Objects.Get(t.Object); object != nil {
+			return &object.Props
+		}
+	default:
+		return &s.Props
+	}
+	return nil
+}
+
+// A streak is the run of steps of some counter that one peer made last. That
+// peer's next requests follow its own steps even before it has heard of them.
+type streak struct {
+	by   PeerID
+	from uint64
+}
+
+// step notes that peer moved the counter on from value.
+func (k *streak) step(peer PeerID, value uint64) {
+	if k.by != peer {
+		*k = streak{peer, value}
+	}
+}
+
+// upToDate reports whether a peer that saw the counter at seen has missed no
+// step of anybody else's.
+func (k streak) upToDate(peer PeerID, seen, current uint64) bool {
+	return seen == current || k.by == peer && k.from <= seen && seen < current
+}
+
+// Layout codes the settings.
+func (s *Settings) Layout(c *wire.Codec) {
+	c.Flags(&s.Hidden, &s.Closed, &s.HasPassword, &s.AnyoneWrites, &s.NoBeat)
+	wire.Uint(c, &s.MaxPlayers)
+	wire.Uint(c, &s.SendRate)
+}
+
+func (t *Traits) layout(c *wire.Codec) {
+	c.Flags(&t.Keep, &t.Locked, &t.PerRound)
+	c.Text(&t.Kind)
+	c.Text(&t.Key)
+}
+
+// Counters are of fixed width, so that a snapshot does not grow with age.
+func (s *Sample) layout(c *wire.Codec) {
+	if c.Bytes(&s.Value); len(s.Value) > 0 {
+		wire.Fixed(c, &s.Sequence)
+		c.Time(&s.Written)
+	}
+}
+
+func (p *Property) layout(c *wire.Codec) {
+	c.Flags(&p.PerRound, &p.Listed, &p.Counter, &p.Shared)
+	if p.Counter {
+		c.Int(&p.Min)
+		c.Int(&p.Max)
+	}
+	c.Bytes(&p.Value)
+}
+
+// Layout codes the field.
+func (f *Field) Layout(c *wire.Codec) {
+	c.Text(&f.Key)
+	f.layout(c)
+}
+
+func (k *Claim) layout(c *wire.Codec) {
+	c.Flags(&k.Held, &k.PerRound)
+	wire.Uint(c, &k.Player)
+}
+
+func (t *Target) layout(c *wire.Codec) {
+	wire.Uint(c, &t.Player)
+	wire.Uint(c, &t.Object)
+	c.Require(t.Player == 0 || t.Object == 0)
+}

@@ -1,0 +1,146 @@
+package room
+
+import (
+	"iter"
+	"slices"
+)
+
+// A Table maps keys to values. Its order follows from what was done to it and
+// from nothing else, so it can be walked without sorting.
+type Table[V any] struct {
+	rows []row[V]
+	// index exists once the table has been too long to search.
+	index map[string]int
+}
+
+type row[V any] struct {
+	key   string
+	value V
+}
+
+const longestSearched = 8
+
+// Len is the number of keys.
+func (t *Table[V]) Len() int { return len(t.rows) }
+
+// Get returns the value of key.
+func (t *Table[V]) Get(key string) (value V, ok bool) {
+	if i, ok := t.find(key); ok {
+		return t.rows[i].value, true
+	}
+	return value, false
+}
+
+// All yields every key and value. The one just yielded may be deleted.
+func (t *Table[V]) All() iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for i := 0; i < len(t.rows); {
+			r := t.rows[i]
+			if !yield(r.key, r.value) {
+				return
+			}
+			if i < len(t.rows) && t.rows[i].key == r.key {
+				i++
+			}
+		}
+	}
+}
+
+func (t *Table[V]) find(key string) (int, bool) {
+	if t.index != nil {
+		i, ok := t.index[key]
+		return i, ok
+	}
+	for i := range t.rows {
+		if t.rows[i].key == key {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+func (t *Table[V]) put(key string, value V) {
+	if i, ok := t.find(key); ok {
+		t.rows[i].value = value
+		return
+	}
+	t.rows = append(t.rows, row[V]{key, value})
+	if t.index != nil {
+		t.index[key] = len(t.rows) - 1
+	} else if len(t.rows) > longestSearched {
+		t.index = make(map[string]int)
+		for i := range t.rows {
+			t.index[t.rows[i].key] = i
+		}
+	}
+}
+
+func (t *Table[V]) delete(key string) {
+	i, ok := t.find(key)
+	if !ok {
+		return
+	}
+	last := len(t.rows) - 1
+	t.rows[i] = t.rows[last]
+	if t.index != nil {
+		t.index[t.rows[i].key] = i
+		delete(t.index, key)
+	}
+	t.rows[last] = row[V]{}
+	if t.rows = t.rows[:last]; last == 0 {
+		*t = Table[V]{}
+	}
+}
+
+// A Roster holds things in the order of their ids.
+type Roster[K ~uint64, V any] struct {
+	ids   []K
+	items []*V
+}
+
+// Len is the number of things.
+func (r *Roster[K, V]) Len() int { return len(r.ids) }
+
+// Get returns nil if there is no such id.
+func (r *Roster[K, V]) Get(id K) *V {
+	if i, ok := slices.BinarySearch(r.ids, id); ok {
+		return r.items[i]
+	}
+	return nil
+}
+
+// All yields the things, lowest id first. Any of them may be removed meanwhile.
+func (r *Roster[K, V]) All() iter.Seq[*V] {
+	return func(yield func(*V) bool) {
+		for i := 0; i < len(r.ids); {
+			id := r.ids[i]
+			if !yield(r.items[i]) {
+				return
+			}
+			if i >= len(r.ids) || r.ids[i] != id {
+				var present bool
+				if i, present = slices.BinarySearch(r.ids, id); !present {
+					continue
+				}
+			}
+			i++
+		}
+	}
+}
+
+func (r *Roster[K, V]) put(id K, item *V) {
+	i, ok := slices.BinarySearch(r.ids, id)
+	if ok {
+		r.items[i] = item
+		return
+	}
+	r.ids = slices.Insert(r.ids, i, id)
+	r.items = slices.Insert(r.items, i, item)
+}
+
+func (r *Roster[K, V]) delete(id K) {
+	if i, ok := slices.BinarySearch(r.ids, id); ok {
+		r.ids = slices.Delete(r.ids, i, i+1)
+		r.items = slices.Delete(r.items, i, i+1)
+	}
+}

@@ -1,0 +1,215 @@
+// Package session is the client's half of a session: it keeps the connection,
+// the clock and the streams going, and queues what comes for the game to poll.
+// It does no I/O and knows nothing of the room's state.
+package session
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/tandem/tandem/internal/clock"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+const (
+	// Linger is the longest that closing waits for queued requests to arrive.
+	Linger = 2 * time.Second
+	// longestFrame holds the snapshot of the largest room that a server can allow.
+	longestFrame = 1 << 30
+)
+
+var defaultLimits = limits.Defaults()
+
+// A Core is one session. One goroutine at a time may use it.
+type Core struct {
+	conn *udp.Conn
+	link lane.Link
+	err  *fault.Error
+	// stirred is set when Advance has something to do before its last deadline.
+	stirred  bool
+	welcomed bool
+	visit    protocol.Visit
+	closeBy  time.Duration
+	limits   *limits.Set
+
+	sender    sender
+	inbox     Inbox
+	assembler protocol.Assembler
+	clock     clock.Clock
+
+	hello  protocol.Hello
+	dialer *udp.Dialer
+	// early is what was written before there was a link.
+	early []byte
+}
+
+// New returns a session that starts once it is told to Dial.
+func New(hello protocol.Hello) *Core {
+	return &Core{hello: hello, limits: defaultLimits, closeBy: lane.Never, sender: sender{due: lane.Never}}
+}
+
+// Dial starts to connect.
+func (c *Core) Dial(now time.Duration, config udp.DialConfig) { c.dialer = udp.NewDialer(now, config) }
+
+// Fail ends the session, unless it has ended.
+func (c *Core) Fail(err *fault.Error) {
+	if c.err == nil {
+		c.err, c.stirred = err, true
+	}
+}
+
+// Err is why the session ended, or nil.
+func (c *Core) Err() *fault.Error { return c.err }
+
+// Close ends the session once what was written has arrived, or after Linger.
+func (c *Core) Close(now time.Duration) { c.closeBy, c.stirred = min(c.closeBy, now+Linger), true }
+
+// Stirred reports whether Advance should be called before its deadline.
+func (c *Core) Stirred() bool { return c.stirred }
+
+// Receive takes one packet. Advance must follow.
+func (c *Core) Receive(now time.Duration, from netip.AddrPort, packet []byte) {
+	if c.conn != nil {
+		c.conn.Receive(now, from, packet, c)
+	} else if c.dialer != nil {
+		c.dialer.Receive(now, from, packet)
+	}
+}
+
+// Advance does what is due, and returns when to call it again.
+func (c *Core) Advance(now time.Duration, out lane.Output) (deadline time.Duration) {
+	c.stirred = false
+	closing := c.closeBy != lane.Never
+	if c.link == nil {
+		if closing {
+			c.Fail(errClosed())
+		}
+		if deadline = c.connect(now, out); c.link == nil {
+			return deadline
+		}
+	}
+	c.readFrames(now)
+	if closing && (c.link.Unacked() == 0 || now >= c.closeBy) {
+		c.Fail(errClosed())
+	}
+	if c.err != nil {
+		c.link.Close(c.err)
+	}
+	deadline = min(c.link.Flush(now, c, out), c.closeBy)
+	if err := c.link.Err(); err != nil {
+		c.Fail(fault.From(err, fault.Closed))
+		return lane.Never
+	}
+	// What is overdue is waiting for the link, whose deadline covers it.
+	for _, due := range [...]time.Duration{c.sender.due, c.pingDeadline()} {
+		if due > now {
+			deadline = min(deadline, due)
+		}
+	}
+	return deadline
+}
+
+func errClosed() *fault.Error { return fault.New(fault.Closed, "the client is closed") }
+
+func (c *Core) connect(now time.Duration, out lane.Output) time.Duration {
+	if c.dialer == nil || c.err != nil {
+		return lane.Never
+	}
+	deadline := c.dialer.Flush(now, out)
+	conn, err := c.dialer.Result()
+	if err != nil {
+		c.Fail(fault.From(err, fault.Unreachable))
+		return lane.Never
+	}
+	if conn != nil {
+		c.conn, c.link, c.dialer = conn, conn, nil
+		c.hello.Sent = now
+		c.link.Write(protocol.Append(nil, &c.hello))
+		c.link.Write(c.early)
+		c.early = nil
+	}
+	return deadline
+}
+
+// readFrames moves whole frames to the inbox. When the game lets it fill up, the
+// rest stays in the link and slows the server down.
+func (c *Core) readFrames(now time.Duration) {
+	for c.err == nil && !c.assembler.Idle(c.link) && !c.inbox.full() {
+		frame, ok, err := c.assembler.Next(c.link, longestFrame)
+		switch {
+		case err != nil || frame.Oversized > 0:
+			c.Fail(ErrMalformed(frame.Type))
+		case !ok:
+			return
+		case c.welcomed:
+			c.inbox.addFrame(frame)
+		default:
+			c.takeWelcome(now, frame)
+		}
+	}
+}
+
+// ErrMalformed is the error for a frame from the server that makes no sense.
+func ErrMalformed(t protocol.Type) *fault.Error {
+	return fault.New(fault.Protocol, "the server sent a malformed frame of type %d", t)
+}
+
+func (c *Core) takeWelcome(now time.Duration, frame protocol.Frame) {
+	var welcome protocol.Welcome
+	if frame.Type != protocol.TypeWelcome || frame.Decode(&welcome) != nil {
+		c.Fail(ErrMalformed(frame.Type))
+		return
+	}
+	c.welcomed, c.inbox.Welcomed = true, true
+	if welcome.Limits != *c.limits {
+		c.limits = &welcome.Limits
+	}
+	c.clock.Observe(now, welcome.Pong)
+}
+
+// Limits are the server's, or the defaults until it has said. They never change
+// in place.
+func (c *Core) Limits() *limits.Set { return c.limits }
+
+// Write queues a frame on the ordered lane, and keeps the slice.
+func (c *Core) Write(frame []byte) *fault.Error {
+	queued := len(c.early)
+	if c.link != nil {
+		queued = c.link.Unacked()
+	}
+	switch {
+	case c.err != nil:
+		return c.err
+	case queued > 0 && queued+len(frame) > c.limits[limits.SendQueueBytes]:
+		return c.limits.Exceeded(limits.SendQueueBytes, fault.LimitReached, "%d bytes are waiting to be sent; send less, or wait for answers", queued)
+	case c.link == nil:
+		c.early = append(c.early, frame...)
+	default:
+		c.link.Write(frame)
+		c.stirred = true
+	}
+	return nil
+}
+
+// Cast queues a frame on the unreliable lane.
+func (c *Core) Cast(now time.Duration, frame []byte) {
+	if c.link != nil {
+		c.link.SendDatagram(now, frame)
+		c.stirred = true
+	}
+}
+
+// ServerTime is the estimate of the server's clock. It never runs backwards.
+func (c *Core) ServerTime(now time.Duration) time.Duration { return c.clock.Now(now) }
+
+// Stats describes the link.
+func (c *Core) Stats() lane.Stats {
+	if c.link == nil {
+		return lane.Stats{}
+	}
+	return c.link.Stats()
+}

@@ -1,0 +1,137 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+const (
+	// inboxBytes is how much a game that does not poll can have waiting. Half of
+	// it is closed to unreliable messages.
+	inboxBytes    = 4 << 20
+	frameOverhead = 48
+	// A game that polls gets every stream value that arrives. One that has been
+	// away for longer than this gets only the newest of each stream.
+	staleValues = 250 * time.Millisecond
+	// valuesPerObject bounds the values kept, for objects that come and go.
+	valuesPerObject = 4
+)
+
+// An Inbox is what has come since the game last polled.
+type Inbox struct {
+	// Frames are the ordered ones, with unreliable messages among them.
+	Frames []protocol.Frame
+	// Values are those of the room that Visit names.
+	Values []protocol.StreamValue
+	Visit  protocol.Visit
+	// Welcomed is set once, when the server has accepted the client.
+	Welcomed bool
+
+	frameBytes int
+	// arena holds the bytes of Values.
+	arena []byte
+	// thinned is how many values were left when they were last thinned.
+	thinned int
+}
+
+func (in *Inbox) full() bool { return in.frameBytes >= inboxBytes }
+
+func (in *Inbox) addFrame(frame protocol.Frame) {
+	in.Frames = append(in.Frames, frame)
+	in.frameBytes += len(frame.Body) + frameOverhead
+}
+
+func (in *Inbox) addValue(v *protocol.StreamValue) {
+	start := len(in.arena)
+	in.arena = append(in.arena, v.Value...)
+	in.Values = append(in.Values, *v)
+	in.Values[len(in.Values)-1].Value = in.arena[start:len(in.arena):len(in.arena)]
+}
+
+func (in *Inbox) stale(now time.Duration) bool {
+	return len(in.Values) > 0 && now-in.Values[0].Arrived > staleValues
+}
+
+// thin keeps only the newest value of each stream.
+func (in *Inbox) thin(l *limits.Set) {
+	all := in.Values
+	newest := map[room.ObjectID]int{}
+	for i := range all {
+		if best, seen := newest[all[i].Object]; !seen || all[i].NewerThan(&all[best]) {
+			newest[all[i].Object] = i
+		}
+	}
+	in.Values, in.arena = nil, nil
+	excess := len(newest) - valuesPerObject*l[limits.RoomObjects]
+	for i := range all {
+		if newest[all[i].Object] != i {
+			continue
+		}
+		if excess--; excess < 0 {
+			in.addValue(&all[i])
+		}
+	}
+	in.thinned = len(in.Values)
+}
+
+// HasNews reports whether Take would give anything, or the session has ended.
+func (c *Core) HasNews() bool {
+	return len(c.inbox.Frames) > 0 || len(c.inbox.Values) > 0 || c.inbox.Welcomed || c.err != nil
+}
+
+// Take fills in with what has come, with times of arrival on the server's clock.
+// What in held before must be finished with:
+// its memory is used again.
+func (c *Core) Take(now time.Duration, in *Inbox) {
+	if c.inbox.stale(now) {
+		c.inbox.thin(c.limits)
+	}
+	c.stirred = c.stirred || c.inbox.full()
+	*in, c.inbox = c.inbox, Inbox{Values: in.Values[:0], arena: in.arena[:0]}
+	in.Visit = c.visit
+	if len(in.Values) > 0 && c.welcomed {
+		offset := c.clock.Now(now) - now
+		for i := range in.Values {
+			in.Values[i].Arrived += offset
+		}
+	}
+}
+
+// Datagram implements lane.Session.
+func (c *Core) Datagram(now time.Duration, payload []byte) {
+	for frame, rest, ok := protocol.Cut(payload); ok; frame, rest, ok = protocol.Cut(rest) {
+		switch frame.Type {
+		case protocol.TypeStreams:
+			c.takeValues(now, frame.Body)
+		case protocol.TypePong:
+			if pong, err := protocol.ReadPong(frame.Body); err == nil && pong.Pinged <= now {
+				c.clock.Observe(now, pong)
+			}
+		case protocol.TypeDelivered:
+			if c.inbox.frameBytes < inboxBytes/2 {
+				frame.Body = slices.Clone(frame.Body)
+				c.inbox.addFrame(frame)
+			}
+		}
+	}
+}
+
+func (c *Core) takeValues(now time.Duration, body []byte) {
+	values := protocol.NewStreamsReader(body)
+	if values.Visit != c.visit {
+		return
+	}
+	in := &c.inbox
+	for v := (protocol.StreamValue{}); values.Next(&v); {
+		v.Arrived = now
+		in.addValue(&v)
+	}
+	const fewValues = 256
+	if len(in.Values) > 2*in.thinned+fewValues && in.stale(now) {
+		in.thin(c.limits)
+	}
+}

@@ -1,0 +1,169 @@
+package session
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/beat"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/stream"
+)
+
+// A sender holds the newest value of each stream that the game writes, and says
+// when they leave.
+type sender struct {
+	// due is when the outbox may be sent; lane.Never while it is empty.
+	due    time.Duration
+	outbox stream.Outbox
+	slots  stream.Slots[outgoing]
+	slotOf map[room.ObjectID]int
+
+	grid   beat.Grid
+	noBeat bool
+	// aimed is set if due is that of beat number. lastDue paces a room with no beat.
+	aimed   bool
+	number  int64
+	lastDue time.Duration
+}
+
+type outgoing struct {
+	protocol.StreamValue
+	// left is set once a value has gone out under this sequence number.
+	left bool
+}
+
+// BeginVisit drops what is left of the last room, and numbers the next.
+func (c *Core) BeginVisit() protocol.Visit {
+	c.visit++
+	c.sender, c.inbox.Values = sender{due: lane.Never}, nil
+	return c.visit
+}
+
+// SetBeat says when the room wants its streams.
+func (c *Core) SetBeat(grid beat.Grid, noBeat bool) { c.sender.grid, c.sender.noBeat = grid, noBeat }
+
+// Publish makes a copy of sample the newest value of an object's stream.
+func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint64, sample *room.Sample) {
+	s := &c.sender
+	slot := s.slotOf[object]
+	if slot == 0 {
+		if s.slotOf == nil {
+			s.slotOf = map[room.ObjectID]int{}
+		}
+		slot = s.slots.Add(outgoing{protocol.StreamValue{Object: object, Generation: generation}, true})
+		s.slotOf[object] = slot
+	}
+	out := s.slots.At(slot)
+	if out.left {
+		out.Sequence++
+	}
+	out.Value, out.Written, out.left = append(out.Value[:0], sample.Value...), sample.Written, false
+	s.outbox.Mark(slot)
+	if s.due == lane.Never {
+		c.schedule(now)
+	}
+}
+
+func (c *Core) schedule(now time.Duration) {
+	s := &c.sender
+	c.stirred = true
+	if s.noBeat {
+		s.due = max(now, s.lastDue+s.grid.Period)
+		s.lastDue = s.due
+		return
+	}
+	// A new estimate of the delay must not serve one beat twice. If the last
+	// beat is further ahead than that, the server's clock has jumped.
+	next := s.grid.Next(c.clock.Arrival(now))
+	if next == s.number {
+		next++
+	}
+	s.number, s.aimed, s.due = next, true, c.clock.Departure(s.grid.At(next))
+}
+
+// Retire forgets an object's stream: its generation has ended.
+func (c *Core) Retire(object room.ObjectID) {
+	s := &c.sender
+	if slot := s.slotOf[object]; slot != 0 {
+		s.outbox.Forget(slot)
+		s.slots.Remove(slot)
+		delete(s.slotOf, object)
+		s.restIfEmpty()
+	}
+}
+
+func (s *sender) restIfEmpty() {
+	if s.outbox.Len() == 0 {
+		s.due, s.aimed = lane.Never, false
+	}
+}
+
+// Settle sends an object's newest value on the ordered lane, so that it comes
+// before a request that ends the right to write it.
+func (c *Core) Settle(object room.ObjectID) {
+	slot := c.sender.slotOf[object]
+	if slot == 0 {
+		return
+	}
+	out := c.sender.slots.At(slot)
+	w := protocol.NewStreamsWriter(nil, lane.MinFreshRoom, c.visit)
+	w.Add(out.Object, out.Generation, &out.Sample)
+	out.left = true
+	// If the queue is full, the request that follows fails and says so.
+	_ = c.Write(w.Finish(0))
+}
+
+func (c *Core) pingDeadline() time.Duration {
+	if !c.welcomed {
+		return lane.Never
+	}
+	// A ping that would go alone waits for values that are about to leave.
+	deadline := c.clock.PingDeadline()
+	if c.sender.due-deadline < c.sender.grid.Period {
+		return max(deadline, c.sender.due)
+	}
+	return deadline
+}
+
+// HasFresh implements lane.Session.
+func (c *Core) HasFresh(now time.Duration) bool {
+	return now >= c.sender.due || now >= c.pingDeadline()
+}
+
+// AppendFresh implements lane.Session.
+func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt lane.Receipt) []byte {
+	end := len(packet) + room
+	if c.welcomed && room >= protocol.LongestClockFrame && c.clock.PingMayRide(now) {
+		packet = protocol.AppendPing(packet, now)
+		c.clock.Pinged(now)
+	}
+	s := &c.sender
+	if now < s.due {
+		return packet
+	}
+	w := protocol.NewStreamsWriter(packet, end-len(packet), c.visit)
+	for s.outbox.Len() > 0 {
+		slot := s.outbox.Next()
+		out := s.slots.At(slot)
+		if !w.Add(out.Object, out.Generation, &out.Sample) {
+			break
+		}
+		out.left = true
+		s.outbox.Sent(slot, receipt)
+	}
+	var mark protocol.BeatMark
+	if s.aimed {
+		mark = beat.Mark(s.number, s.outbox.Len() == 0)
+	}
+	s.restIfEmpty()
+	return w.Finish(mark)
+}
+
+// Lost implements lane.Session. A stream's last value is resent at once, unless
+// a beat is coming anyway.
+func (c *Core) Lost(receipt lane.Receipt) {
+	if s := &c.sender; s.outbox.Lost(receipt) && s.due == lane.Never {
+		s.due = 0
+	}
+}

@@ -1,0 +1,137 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"time"
+
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/netsim"
+	"github.com/tandem/tandem/internal/pump"
+)
+
+// longestWait ends a Wait that would otherwise spin for good.
+const longestWait = 10 * time.Minute
+
+// A Host is the machine of one client: its link, address and clock. It is that
+// client's pump.Network and pump.Wire.
+type Host struct {
+	// Waiting is set while the client is inside Wait.
+	Waiting bool
+
+	world    *World
+	pump     *pump.Pump
+	addr     netip.AddrPort
+	up, down *netsim.Path
+	// uptime is the host's clock less the world's.
+	uptime time.Duration
+	alarm  alarm
+	// A host is frozen until then, and for good once it is killed.
+	frozenUntil time.Duration
+	buffer      [lane.MaxPacket]byte
+}
+
+// NewHost returns a machine behind link, whose clock agrees with no other.
+func (w *World) NewHost(link netsim.Link) *Host {
+	const longestUptime = 24 * time.Hour
+	h := &Host{world: w, uptime: time.Duration(w.Rand.Int64N(int64(longestUptime)))}
+	h.alarm.init(w, h.tick)
+	h.SetLink(link)
+	h.ChangeAddress()
+	return h
+}
+
+// SetLink changes the link. Packets that are under way are not affected.
+func (h *Host) SetLink(link netsim.Link) {
+	h.up, h.down = link.Up(h.world.Rand.Uint64()), link.Down(h.world.Rand.Uint64())
+}
+
+// ChangeAddress moves the host to a new address. Packets to the old one are lost.
+func (h *Host) ChangeAddress() {
+	n := len(h.world.hosts) + 1
+	h.SetAddress(netip.AddrFrom4([4]byte{10, byte(n >> 16), byte(n >> 8), byte(n)}))
+}
+
+// SetAddress moves the host to a new port at addr.
+func (h *Host) SetAddress(addr netip.Addr) {
+	const firstPort, ports = 1024, 64000
+	h.addr = netip.AddrPortFrom(addr, uint16(firstPort+len(h.world.hosts)%ports))
+	h.world.hosts[h.addr] = h
+}
+
+// Freeze holds the client's whole process up; packets wait for it.
+func (h *Host) Freeze(d time.Duration) { h.frozenUntil = max(h.frozenUntil, h.world.now+d) }
+
+// Kill ends the client's process without a word to the server.
+func (h *Host) Kill() { h.frozenUntil = lane.Never }
+
+// Frozen reports whether the process is frozen or killed.
+func (h *Host) Frozen() bool { return h.world.now < h.frozenUntil }
+
+// Open implements pump.Network.
+func (h *Host) Open(p *pump.Pump) pump.Wire {
+	h.pump = p
+	return h
+}
+
+// Start implements pump.Wire. Every name leads to the one server.
+func (h *Host) Start(string) { h.pump.Dial([]netip.AddrPort{ServerAddr}, h.world.entropy) }
+
+// Now implements pump.Wire.
+func (h *Host) Now() time.Duration { return h.world.now + h.uptime }
+
+// WakeAt implements pump.Wire.
+func (h *Host) WakeAt(deadline time.Duration) { h.alarm.set(deadline - h.uptime) }
+
+func (h *Host) tick() {
+	if h.Frozen() {
+		h.alarm.set(h.frozenUntil)
+	} else {
+		h.pump.Tick()
+	}
+}
+
+// Buffer implements pump.Wire.
+func (h *Host) Buffer() []byte { return h.buffer[:0] }
+
+// Send implements pump.Wire.
+func (h *Host) Send(_ netip.AddrPort, packet []byte) {
+	if !h.Frozen() {
+		h.world.transmit(h.up, h.world.Server, h.addr, packet)
+	}
+}
+
+func (h *Host) receive(to netip.AddrPort, packet []byte) {
+	switch {
+	case to != h.addr || h.frozenUntil == lane.Never:
+	case h.Frozen():
+		h.world.events.Push(h.frozenUntil, event{to: h, addr: to, packet: packet})
+		return
+	default:
+		h.pump.Deliver(ServerAddr, packet)
+	}
+	h.world.recycle(packet)
+}
+
+// Wait implements pump.Wire.
+func (h *Host) Wait(ctx context.Context, ready <-chan struct{}) error {
+	h.Waiting = true
+	defer func() { h.Waiting = false }()
+	for limit := h.world.now + longestWait; len(ready) == 0; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !h.world.Step(limit) {
+			return errors.New("nothing came for this client in 10 minutes of simulated time")
+		}
+	}
+	<-ready
+	return nil
+}
+
+// Drain implements pump.Wire. The session ends as the world goes on.
+func (*Host) Drain(<-chan struct{}) {}
+
+// Close implements pump.Wire.
+func (*Host) Close() {}

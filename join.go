@@ -1,0 +1,146 @@
+package tandem
+
+import (
+	"cmp"
+
+	"github.com/tandem/tandem/internal/beat"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// RoomOptions say how to enter a room. The zero value seats one player, in a room
+// of 8 that anybody can find.
+type RoomOptions struct {
+	// Players names this peer's players, for couch play. They all get a seat, or
+	// none does. An empty name is the client's; no names is one player.
+	Players []string
+	// Spectator enters with no player.
+	Spectator bool
+	// Password opens the room, or locks one that is created.
+	Password string
+	// Filter limits which rooms QuickJoin picks. A room that it creates gets the
+	// properties that must be equal.
+	Filter []Condition
+
+	// The rest counts only if the room is created.
+
+	// MaxPlayers is the number of seats.
+	MaxPlayers int
+	// Hidden keeps the room out of lists and quick joins.
+	Hidden bool
+	// AnyoneWrites lets every peer with a player set the room's properties.
+	AnyoneWrites bool
+	// With is the properties that the room starts with.
+	With []Initial
+	// SendRate is how often streams are sent in a second: 20 if zero, 240 at most.
+	SendRate int
+	// NoBeat has the server pass on each stream value at once. That saves a few
+	// milliseconds, and costs a packet for each sender and receiver.
+	NoBeat bool
+}
+
+// Create creates a room and enters it as its host. A room with no name is named
+// by its join code.
+func (c *Client) Create(name string, options RoomOptions) *RequestFor[*Room] {
+	return c.join(protocol.Create, name, options)
+}
+
+// Join enters the room with this name or join code. Letter case, Unicode form and
+// outer spaces do not count.
+func (c *Client) Join(nameOrCode string, options RoomOptions) *RequestFor[*Room] {
+	return c.join(protocol.JoinExisting, nameOrCode, options)
+}
+
+// JoinOrCreate enters the room with this name, and creates it if there is none.
+// However many do so at once, there is one room and one creator.
+func (c *Client) JoinOrCreate(name string, options RoomOptions) *RequestFor[*Room] {
+	return c.join(protocol.JoinOrCreate, name, options)
+}
+
+// QuickJoin enters the fullest open room that has enough seats and passes the
+// filter, or creates one.
+func (c *Client) QuickJoin(options RoomOptions) *RequestFor[*Room] {
+	return c.join(protocol.QuickJoin, "", options)
+}
+
+// A pendingJoin has its Room already, to hold stream values that overtake the
+// snapshot.
+type pendingJoin struct {
+	id   protocol.RequestID
+	room *Room
+}
+
+func (c *Client) join(mode protocol.Mode, name string, options RoomOptions) *RequestFor[*Room] {
+	request := newRequestFor[*Room](c)
+	join, err := options.join(c.name)
+	switch {
+	case c.joining != nil:
+		err = fault.New(fault.BadRequest, "this client is joining a room already; wait for that to finish")
+	case c.Room() != nil:
+		err = fault.New(fault.BadRequest, "this client is in room %q; leave it first", c.room.Name())
+	}
+	if err != nil {
+		request.request.finish(err)
+		return request
+	}
+
+	core, _ := c.pump.Lock()
+	join.ID, join.Visit, join.Mode, join.Room = c.nextID(), core.BeginVisit(), mode, name
+	c.pump.Unlock()
+	joined := &Room{client: c, visit: join.Visit, state: new(room.State)}
+	finish := func(_ []int64, err *Error) {
+		if c.joining = nil; err == nil && joined.self == 0 {
+			err = fault.New(fault.Protocol, "the server answered a join without a room")
+		}
+		if err == nil {
+			request.result = joined
+		}
+		request.request.finish(err)
+	}
+	c.joining = &pendingJoin{join.ID, joined}
+	if err := c.ask(join, finish); err != nil {
+		finish(nil, err)
+	}
+	return request
+}
+
+func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
+	switch {
+	case o.MaxPlayers < 0 || o.SendRate < 0:
+		return nil, fault.New(fault.BadRequest, "MaxPlayers (%d) and SendRate (%d) cannot be negative", o.MaxPlayers, o.SendRate)
+	case o.Spectator && len(o.Players) > 0:
+		return nil, fault.New(fault.BadRequest, "a spectator has no players")
+	case !o.Spectator && len(o.Players) == 0:
+		o.Players = []string{""}
+	}
+	join := &protocol.Join{
+		Password: o.Password,
+		Settings: room.Settings{MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate},
+	}
+	for _, name := range o.Players {
+		join.Players = append(join.Players, cmp.Or(name, clientName))
+	}
+	var err *Error
+	if join.Filter, err = conditions(o.Filter); err != nil {
+		return nil, err
+	}
+	blueprint, err := blueprintOf(o.With, "")
+	join.Fields = blueprint.Fields
+	return join, err
+}
+
+func (c *Client) entered(m *protocol.Entered) bool {
+	if c.joining == nil || c.joining.id != m.ID || c.inRoom() {
+		return false
+	}
+	r := c.joining.room
+	r.state, r.self, r.created, r.origin, r.catchingUp = m.State, m.Peer, m.Created, m.Origin, true
+	core, _ := c.pump.Lock()
+	core.SetBeat(beat.Grid{Zero: m.Beat, Period: m.State.Period()}, m.State.NoBeat)
+	c.pump.Unlock()
+	c.room = r
+	r.adoptStreams()
+	c.answer(m.ID, nil, nil)
+	return true
+}

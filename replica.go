@@ -1,0 +1,214 @@
+package tandem
+
+import (
+	"bytes"
+
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// This file keeps a Room in step with the server's, and turns changes into events.
+
+type departed struct {
+	peers   map[PeerID]*room.Peer
+	players map[PlayerID]*room.Player
+	objects map[ObjectID]*room.Object
+}
+
+func remember[K comparable, V any](m *map[K]*V, id K, item *V) {
+	if *m == nil {
+		*m = map[K]*V{}
+	}
+	(*m)[id] = item
+}
+
+// commit applies all the changes before any handler runs, so that none sees half
+// an update.
+func (r *Room) commit(m *protocol.Commit) bool {
+	defer func() { r.departed = departed{} }()
+	var events []Event
+	for _, change := range m.Changes {
+		if change == nil {
+			continue // of a later version
+		}
+		events = r.describe(events, change)
+		var shown []byte
+		id := streamCarriedBy(change)
+		if object := r.state.Objects.Get(id); object != nil {
+			shown = object.Stream.Value
+		}
+		if r.state.Apply(change) != nil {
+			return false
+		}
+		if object := r.state.Objects.Get(id); object != nil {
+			object.Stream.Arrived = r.retire(id)
+			if r.refreshFromEarly(object); !bytes.Equal(object.Stream.Value, shown) {
+				events = append(events, Streamed{Object{r, id}})
+			}
+		}
+	}
+	r.emitAll(events)
+	return true
+}
+
+// streamCarriedBy is the object whose stream the change starts afresh, or zero.
+func streamCarriedBy(change room.Change) ObjectID {
+	switch change := change.(type) {
+	case *room.Spawned:
+		return change.Object
+	case *room.Owned:
+		return change.Object
+	}
+	return 0
+}
+
+func (r *Room) emitAll(events []Event) {
+	for _, event := range events {
+		if r.ended {
+			return // a handler closed the client
+		}
+		if e, ok := event.(Streamed); ok {
+			r.streamed(e.Object.data())
+		} else {
+			r.emit(event)
+		}
+	}
+}
+
+// describe appends the events for a change that is about to be applied, and keeps
+// what it will remove.
+func (r *Room) describe(events []Event, change room.Change) []Event {
+	switch c := change.(type) {
+	case *room.Joined:
+		events = append(events, PeerJoined{Peer{r, c.Peer}})
+		for _, seat := range c.Seats {
+			events = append(events, PlayerJoined{Player{r, seat.Player}})
+		}
+	case *room.Left:
+		peer := Peer{r, c.Peer}
+		remember(&r.departed.peers, c.Peer, peer.data())
+		for _, player := range peer.Players() {
+			remember(&r.departed.players, player.id, player.data())
+			events = append(events, PlayerLeft{player})
+		}
+		events = append(events, PeerLeft{peer, c.Kicked, c.Reason})
+	case *room.Appointed:
+		events = append(events, HostChanged{Peer{r, c.Host}})
+	case *room.Written:
+		events = append(events, r.propertyChanged(c.Target, c.Key, c.Value, c.By))
+	case *room.Spawned:
+		events = append(events, Spawned{Object{r, c.Object}})
+	case *room.Despawned:
+		object := Object{r, c.Object}
+		remember(&r.departed.objects, c.Object, object.data())
+		r.retire(c.Object)
+		delete(r.early, c.Object)
+		events = append(events, Despawned{object})
+	case *room.Owned:
+		events = append(events, OwnerChanged{Object{r, c.Object}, Peer{r, r.state.Writer(&room.Object{Owner: c.Owner})}})
+	case *room.Locked:
+		events = append(events, LockChanged{Object{r, c.Object}})
+	case *room.Claimed:
+		events = append(events, Claimed{c.Key, Player{r, c.Player}})
+	case *room.Released:
+		player, _ := r.Claimant(c.Key)
+		events = append(events, Released{c.Key, player})
+	case *room.Sent:
+		events = append(events, r.received(c))
+	case *room.RoundStarted:
+		events = append(r.describeRoundEnd(events), RoundStarted{int(c.Round)})
+	case *room.Configured:
+		events = append(events, SettingsChanged{})
+	}
+	return events
+}
+
+func (r *Room) describeRoundEnd(events []Event) []Event {
+	r.state.EachRoundProperty(func(target room.Target, key string) {
+		events = append(events, r.propertyChanged(target, key, nil, r.state.Host))
+	})
+	for key, claim := range r.state.Claims.All() {
+		if claim.PerRound {
+			events = append(events, Released{key, Player{r, claim.Player}})
+		}
+	}
+	return events
+}
+
+func (r *Room) propertyChanged(target room.Target, key string, encoded []byte, by PeerID) PropertyChanged {
+	e := PropertyChanged{Key: key, Value: Value{encoded}, Object: r.objectOrZero(target.Object), By: Peer{r, by}}
+	if target.Player != 0 {
+		e.Player = Player{r, target.Player}
+	}
+	return e
+}
+
+func (r *Room) objectOrZero(id ObjectID) Object {
+	if id == 0 {
+		return Object{}
+	}
+	return Object{r, id}
+}
+
+func (r *Room) catchUpDue() bool { return r != nil && r.catchingUp }
+
+// catchUp tells a new peer what is in the room.
+func (r *Room) catchUp() {
+	if !r.catchingUp {
+		return
+	}
+	defer func() { r.catchingUp = false }()
+	var events []Event
+	addProperties := func(h holding) {
+		for key, property := range h.props.All() {
+			events = append(events, r.propertyChanged(h.target, key, property.Value, 0))
+		}
+	}
+	addProperties(r.holding())
+	for _, peer := range r.Peers() {
+		events = append(events, PeerJoined{peer})
+		for _, player := range peer.Players() {
+			events = append(events, PlayerJoined{player})
+			addProperties(player.holding())
+		}
+	}
+	for object := range r.Objects() {
+		if events = append(events, Spawned{object}); len(object.data().Stream.Value) > 0 {
+			events = append(events, Streamed{object})
+		}
+	}
+	for key, player := range r.Claims() {
+		events = append(events, Claimed{key, player})
+	}
+	r.emitAll(events)
+}
+
+func (r *Room) reset(m *protocol.Reset) bool {
+	if m.State.Peers.Get(r.self) == nil {
+		return false
+	}
+	for old := range r.state.Objects.All() {
+		if fresh := m.State.Objects.Get(old.ID); fresh == nil || fresh.Generation != old.Generation {
+			r.retire(old.ID)
+		}
+	}
+	m.State.KeepNewerStreams(r.state, r.self)
+	r.state = m.State
+	r.adoptStreams()
+	r.emit(Reset{})
+	r.client.abandonThrough(m.Decided)
+	return true
+}
+
+func (r *Room) end(err *Error) {
+	if r.ended {
+		return
+	}
+	if r.leaving {
+		err = nil
+	}
+	r.ended, r.err, r.early, r.catchingUp = true, err, nil, false
+	r.reportProblems()
+	r.emit(Closed{plain(err)})
+	r.handlers = handlers{}
+}

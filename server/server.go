@@ -1,0 +1,135 @@
+// Package server is Tandem's room server as a library. It has no game code in it.
+//
+// A game embeds it to host on a LAN, or to play offline with no socket at all:
+//
+//	srv, err := server.Start(server.Options{})
+//	client := tandem.Connect("", tandem.Options{Network: srv.Network()})
+package server
+
+import (
+	"crypto/rand"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/relay"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// Options configure a server. The zero value is one for offline play.
+type Options struct {
+	// Listen is the host:port to serve on, over both UDP and TCP. Port 0 picks a
+	// free one. If it is empty, only clients in this process can connect.
+	Listen string
+	// Data is a folder in which the server keeps its key. Without one it has a
+	// new key each time that it starts.
+	Data string
+	// Limits changes limits, by the names in docs/limits.md.
+	Limits map[string]int
+	// Loops is how many cores run rooms. Zero is all of them.
+	Loops int
+}
+
+const mostLoops = 256
+
+// A Server runs rooms until it is closed. Any goroutine may use it.
+type Server struct {
+	node     *relay.Node
+	key      udp.PublicKey
+	started  time.Time
+	listener *listener // nil without Options.Listen
+	runners  []*runner
+	locals   locals
+
+	stopping atomic.Bool
+	running  sync.WaitGroup
+	closed   sync.Once
+}
+
+// Start starts a server. It takes players as soon as Start returns.
+func Start(options Options) (*Server, error) {
+	set, err := limits.Changed(options.Limits)
+	if err != nil {
+		return nil, err
+	}
+	if options.Loops < 0 || options.Loops > mostLoops {
+		return nil, fmt.Errorf("the number of loops is %d, but must be from 0 to %d", options.Loops, mostLoops)
+	}
+	if options.Loops == 0 {
+		options.Loops = min(runtime.GOMAXPROCS(0), mostLoops)
+	}
+
+	s := &Server{started: time.Now()}
+	if options.Listen != "" {
+		if s.listener, err = listen(options.Listen); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.build(options, set); err != nil {
+		s.listener.close()
+		return nil, err
+	}
+	for _, r := range s.runners {
+		s.running.Go(r.run)
+	}
+	s.listener.serve()
+	return s, nil
+}
+
+func (s *Server) build(options Options, set *limits.Set) error {
+	key, err := loadKey(options.Data)
+	if err != nil {
+		return err
+	}
+	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader}
+	for i := range options.Loops {
+		s.runners = append(s.runners, newRunner(s, i, options.Loops))
+		config.Shells = append(config.Shells, s.runners[i])
+	}
+	s.key = key.Public()
+	s.node, err = relay.NewNode(config)
+	return err
+}
+
+// Addr is the host:port that the server listens on, or empty if it has no socket.
+func (s *Server) Addr() string {
+	if s.listener == nil {
+		return ""
+	}
+	return s.listener.tcp.Addr().String()
+}
+
+// Key is the server's public key. A client that connects to host:port#KEY trusts
+// no other server.
+func (s *Server) Key() string { return s.key.String() }
+
+// Stats are a server's counters.
+type Stats struct {
+	Sessions, Rooms int
+	// Dropped counts unreliable frames that were over their sender's rate.
+	Dropped uint64
+}
+
+// Stats reads the counters.
+func (s *Server) Stats() Stats { return Stats(s.node.Stats()) }
+
+// Close tells every client that the server is shutting down, and stops it.
+func (s *Server) Close() {
+	s.closed.Do(func() {
+		s.stopping.Store(true)
+		for _, r := range s.runners {
+			r.mailbox.post(new(batch))
+		}
+		s.running.Wait()
+		s.node.Shutdown(s.now())
+		for _, r := range s.runners {
+			r.flush()
+		}
+		s.listener.close()
+	})
+}
+
+func (s *Server) now() time.Duration { return time.Since(s.started) }
