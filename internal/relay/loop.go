@@ -8,7 +8,6 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/lobby"
-	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -108,16 +107,4 @@ func (n *Node) Shutdown(now time.Duration) {
 			s.link.Flush(now, s, s.loop.shell)
 		}
 	}
-}
-
-// State returns the room with this code, or nil. No loop may be running.
-func (n *Node) State(code string) *room.State {
-	for _, l := range n.Loops {
-		for _, r := range l.rooms {
-			if r.state.Code == code {
-				return r.state
-			}
-		}
-	}
-	return nil
 }
