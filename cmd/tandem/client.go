@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/netsim"
+	"github.com/tandem/tandem/internal/pipe"
+)
+
+func clientCommand() *cobra.Command {
+	var options tandem.Options
+	var via, link string
+	cmd := &cobra.Command{
+		Use:   "client ADDR",
+		Short: "A whole client on a pipe: JSON requests in, answers and events out",
+		Long: `A whole client on a pipe. It reads one JSON request a line and prints one JSON object
+a line. At the end of its input it waits for the open answers, leaves and exits.
+docs/pipe.md has each op's fields.
+
+  rooms       join create quick leave list watch unwatch
+  properties  set delete expect add claim release update
+  objects     spawn take give lock despawn stream
+  messages    send
+  the host    round kick configure
+  reading     state time stats
+
+` + netsim.Help(),
+		Example: `  printf '%s\n' '{"id":1,"op":"join","room":"Dogs","create":true}' \
+    '{"id":2,"op":"set","key":"level","value":3}' | tandem client localhost:7777 --name Ada`,
+		Args: oneAddress,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := checkVia(via); err != nil {
+				return err
+			}
+			route, err := openRoute(args[0], link)
+			if err != nil {
+				return err
+			}
+			defer route.close()
+			// A reader that goes away must not end the process before it has left.
+			signal.Ignore(syscall.SIGPIPE)
+
+			p := pipe.New(tandem.Connect(route.address, options))
+			p.Explain = route.explain
+			if err := p.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
+				return errors.New(route.explain(err.Error()))
+			}
+			return nil
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar(&options.App, "app", "demo", "the game's id; apps never see each other's rooms")
+	f.StringVar(&options.Version, "app-version", "", "the game's version; two versions never share a room")
+	f.StringVar(&options.Name, "name", "", "the name that other peers see")
+	f.StringVar(&via, "via", "udp", "the transport; this build has only udp")
+	f.StringVar(&link, "link", "", linkUsage)
+	return cmd
+}
+
+func checkVia(via string) error {
+	switch via {
+	case "udp":
+		return nil
+	case "websocket":
+		return errors.New("--via websocket cannot be used: this build has only udp")
+	}
+	return fmt.Errorf("--via %q is no transport: this build has only udp", via)
+}

@@ -1,0 +1,72 @@
+package pipe
+
+import "github.com/tandem/tandem"
+
+// follow prints a room's events. What was there before the join is for state to show.
+func (p *Pipe) follow(room *tandem.Room) {
+	tandem.On(room, func(e tandem.Event) {
+		if closed, ok := e.(tandem.Closed); ok && closed.Err != nil {
+			p.printClosed(closed.Err)
+		} else if !room.CatchingUp() {
+			if r := describe(room, e); r != nil {
+				p.print(r)
+			}
+		}
+	})
+}
+
+func (p *Pipe) printClosed(err error) {
+	p.toldOfEnd = p.client.Err() != nil
+	p.print(event("closed").merge(p.failure(err)))
+}
+
+func event(name string) record { return record{}.text("event", name) }
+
+// describe is nil for an event that is not printed.
+func describe(room *tandem.Room, e tandem.Event) record {
+	switch e := e.(type) {
+	case tandem.PlayerJoined:
+		return event("joined").player("player", e.Player).peer("peer", e.Player.Peer()).text("name", e.Player.Name())
+	case tandem.PlayerLeft:
+		return event("left").player("player", e.Player)
+	case tandem.HostChanged:
+		return event("host").peer("peer", e.Host)
+	case tandem.PropertyChanged:
+		return event("set").text("key", e.Key).value("value", e.Value).
+			merge(about(e.Player, e.Object)).flagIfSet("deleted", !e.Value.Exists())
+	case tandem.Claimed:
+		return event("claimed").text("key", e.Key).player("player", e.Player)
+	case tandem.Released:
+		return event("released").text("key", e.Key).player("player", e.Player)
+	case tandem.Received:
+		return event("message").text("name", e.Name).value("value", e.Value).peer("from", e.From).
+			merge(about(tandem.Player{}, e.Object))
+	case tandem.Spawned:
+		return event("spawned").object("object", e.Object).merge(describeObject(e.Object))
+	case tandem.OwnerChanged:
+		return event("owner").object("object", e.Object).peer("peer", e.Owner)
+	case tandem.LockChanged:
+		return event("locked").object("object", e.Object).flag("locked", e.Object.Locked())
+	case tandem.Despawned:
+		return event("despawned").object("object", e.Object)
+	case tandem.Streamed:
+		return event("stream").object("object", e.Object).value("value", e.Object.Stream())
+	case tandem.RoundStarted:
+		return event("round").number("round", int64(e.Round))
+	case tandem.SettingsChanged:
+		return event("settings").merge(describeSettings(room.Settings()))
+	case tandem.Reset:
+		return event("reset")
+	}
+	return nil
+}
+
+func about(player tandem.Player, object tandem.Object) record {
+	switch {
+	case player.ID() != 0:
+		return record{}.player("player", player)
+	case object.ID() != 0:
+		return record{}.object("object", object)
+	}
+	return nil
+}
