@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/relay"
@@ -112,10 +113,12 @@ func (w *World) transmit(path *netsim.Path, to receiver, addr netip.AddrPort, pa
 }
 
 func (w *World) copyOf(packet []byte) []byte {
-	var buffer []byte
-	if last := len(w.spare) - 1; last >= 0 {
-		buffer, w.spare = w.spare[last], w.spare[:last]
+	last := len(w.spare) - 1
+	if last < 0 {
+		return append(make([]byte, 0, lane.MaxPacket), packet...)
 	}
+	buffer := w.spare[last]
+	w.spare = w.spare[:last]
 	return append(buffer, packet...)
 }
 
