@@ -1,6 +1,10 @@
 package udp
 
-const minRing = 8
+const (
+	minRing = 8
+	// A ring this small is kept, or an occasional loss would resize it each time.
+	keptRing = 64
+)
 
 // A ring is a queue with random access, whose memory follows its length both up
 // and down.
@@ -27,7 +31,7 @@ func (r *ring[T]) pop() {
 	*r.at(0) = zero
 	r.head = (r.head + 1) & int32(len(r.items)-1)
 	r.len--
-	if len(r.items) > minRing && r.size() <= len(r.items)/8 {
+	if len(r.items) > keptRing && r.size() <= len(r.items)/8 {
 		r.resize(len(r.items) / 2)
 	}
 }
