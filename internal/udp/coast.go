@@ -17,6 +17,8 @@ type coaster struct {
 	promised bool
 	// spare is whether the link had no queue, so that rate is only a lower bound.
 	spare bool
+	// counting is whether the transfer has had its first ack.
+	counting bool
 	// The largest acknowledged packet arrived at arrivedAt, and the latest ack left
 	// at newsAt. Both have the bare time of the way back added.
 	arrivedAt, newsAt time.Duration
@@ -36,14 +38,20 @@ func (c *coaster) takeDelivery(now time.Duration, d *delivery, stuck time.Durati
 	}
 	c.newsAt = max(c.newsAt, min(c.arrivedAt+d.delay, now))
 	c.bytes, c.spare = c.bytes+d.bytes, spare
-	span := c.arrivedAt - c.countedAt
-	if span < ratePeriod {
+	switch span := c.arrivedAt - c.countedAt; {
+	case !c.counting:
+		c.counting = d.ordered
+	case c.rate == 0 && (c.bytes >= trainBytes || span >= ratePeriod):
+		// The first packets left together, so it is the link that spaced them.
+		c.rate = min(float64(c.bytes)/(max(span, 0)+granularity).Seconds(), maxFirstRate)
+	case span < ratePeriod:
 		return
-	}
-	if rate := float64(c.bytes) / span.Seconds(); c.rate == 0 || spare && rate > c.rate {
-		c.rate = rate
-	} else {
-		c.rate += (rate - c.rate) / 5
+	default:
+		if rate := float64(c.bytes) / span.Seconds(); spare && rate > c.rate {
+			c.rate = rate
+		} else {
+			c.rate += (rate - c.rate) / 5
+		}
 	}
 	c.bytes, c.countedAt = 0, c.arrivedAt
 }
@@ -55,11 +63,11 @@ func (c *coaster) clearAt(bytes int) time.Duration {
 	}
 	gain := 1.1
 	if c.spare {
-		gain = 1.6
+		gain = 1.3
 	}
 	seconds := float64(bytes) / (c.rate * gain)
-	// The older the news, the less it is trusted: after a second, about half.
-	if seconds += seconds * seconds / 2; seconds > maxCoast.Seconds() {
+	// The older the news, the less it is trusted: after a second, about 70%.
+	if seconds += seconds * seconds / 4; seconds > maxCoast.Seconds() {
 		return lane.Never
 	}
 	return c.newsAt + coastGrace + time.Duration(seconds*float64(time.Second))

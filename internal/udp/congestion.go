@@ -38,7 +38,7 @@ type congestion struct {
 	// chance is the share of packets that the link loses whatever its load.
 	chance    float64
 	hasChance bool
-	// caution counts down the rounds without searchGain that follow an overflow.
+	// caution counts down the rounds of gentle growth and pacing after an overflow.
 	caution int32
 	// Until holdUntil, acks are of packets from before the cut, and do not undo it.
 	holdUntil time.Duration
@@ -64,7 +64,11 @@ func (c *congestion) sendTimes(now time.Duration, inFlight int) (anyAt, freshAt 
 	if now < c.drainUntil {
 		window = c.drainWindow
 	}
-	anyAt = c.pacedUntil - max(time.Duration(burstBytes*c.byteTime), 2*granularity)
+	burst := float64(burstBytes)
+	if c.caution > 0 {
+		burst = cautiousBurstBytes
+	}
+	anyAt = c.pacedUntil - max(time.Duration(burst*c.byteTime), 2*granularity)
 	freshAt = c.reservedUntil - lane.MaxPacket*time.Second/reserveRate
 	if inFlight >= window {
 		anyAt = max(anyAt, c.coaster.clearAt(inFlight-window))
@@ -91,7 +95,11 @@ func (c *congestion) spend(now time.Duration, size int, fromReserve bool) {
 
 // pace spreads a window over part of a round trip, so that it can still grow.
 func (c *congestion) pace(rtt time.Duration) {
-	c.byteTime = max(float64(rtt)/(pacingGain*float64(c.window)), float64(time.Second)/maxRate)
+	gain := float64(pacingGain)
+	if c.caution > 0 {
+		gain = cautiousPacingGain
+	}
+	c.byteTime = max(float64(rtt)/(gain*float64(c.window)), float64(time.Second)/maxRate)
 }
 
 func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstimate) {
@@ -100,7 +108,7 @@ func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstima
 		queue = c.gauge.add(now, d.transit, rtt)
 	}
 	if c.coaster.promised || d.ordered {
-		c.coaster.takeDelivery(now, d, max(rtt.latest-rtt.least.value()-queue, 0), c.gauge.smoothed < c.target/2)
+		c.followTransfer(now, d, queue, rtt)
 	}
 	if d.bytes == 0 {
 		return
@@ -118,6 +126,16 @@ func (c *congestion) takeDelivery(now time.Duration, d *delivery, rtt *rttEstima
 	}
 	c.window = min(max(c.window, minWindow), maxWindow)
 	c.pace(min(rtt.smoothed, bare+target))
+}
+
+// followTransfer feeds the coaster. Its first rate opens the window at once, which
+// saves the round trips of searching for it.
+func (c *congestion) followTransfer(now time.Duration, d *delivery, queue time.Duration, rtt *rttEstimate) {
+	hadRate, spare := c.coaster.rate > 0, c.gauge.smoothed < c.target/2
+	c.coaster.takeDelivery(now, d, max(rtt.latest-rtt.least.value()-queue, 0), spare)
+	if !hadRate && spare && c.coaster.promised && c.caution == 0 {
+		c.window = max(c.window, int(c.coaster.rate*(rtt.least.value()+c.target/2).Seconds()))
+	}
 }
 
 func (c *congestion) steer(now time.Duration, d *delivery, bare, queue, target time.Duration) {

@@ -61,6 +61,8 @@ func TestRule9ATransferFillsTheLinkButNotItsQueue(t *testing.T) {
 		{"rate=100mbit,rtt=2ms", 4 * mib, 1.1, 0.01, 70 * ms},
 		{"rate=100mbit,rtt=40ms", 4 * mib, 1.55, 0.01, 70 * ms},
 		{"rate=10mbit,rtt=40ms,queue=10ms", 4 * mib, 1.2, 0.1, 10 * ms},
+		{"rate=10mbit,rtt=40ms,queue=3ms", 4 * mib, 1.45, 0.3, 10 * ms},
+		{"rate=10mbit,rtt=100ms,queue=20ms", 4 * mib, 1.2, 0.07, 20 * ms},
 		{"rate=10mbit,rtt=100ms,loss=10%", 4 * mib, 1.45, 0.12, 70 * ms},
 		{"rate=10mbit,rtt=100ms,jitter=20ms,loss=20%", 4 * mib, 1.75, 0.23, 70 * ms},
 		{"wifi,rate=50mbit", 4 * mib, 1.3, 0.02, 70 * ms},

@@ -115,6 +115,10 @@ const (
 	// maxRate keeps the burst of one timer tick within a default socket buffer.
 	maxRate    = 40_000_000
 	burstBytes = 10 * lane.MaxPacket
+	// The spacing of a transfer's first trainBytes shows the link's rate. A shaper
+	// may let a burst through faster, so no more than maxFirstRate is believed.
+	trainBytes   = 6.5 * lane.MaxPacket
+	maxFirstRate = 2_500_000
 
 	pacingGain      = 2
 	searchGain      = 2.5
@@ -125,6 +129,9 @@ const (
 	minQueueTarget = 4 * time.Millisecond
 	floorPeriod    = 5 * time.Second
 	cautiousRounds = 8
+	// A buffer that has overflowed may hold only a few packets.
+	cautiousBurstBytes = 2 * lane.MaxPacket
+	cautiousPacingGain = 1.25
 	// maxChance is the most loss that is ever put down to chance.
 	maxChance     = 0.25
 	drainInterval = 4 * time.Second
@@ -144,9 +151,10 @@ const (
 // The lanes.
 const (
 	orderedWindow = 1 << 20
-	// A client that keeps reading widens its window, so that a snapshot does not
-	// stop when its acks do. A server, with thousands of readers, never does.
+	// A client that has read widenAfter widens its window, so that a snapshot does
+	// not stop when its acks do. A server, with thousands of readers, never does.
 	maxClientWindow = 4 << 20
+	widenAfter      = 4 << 10
 	creditStep      = orderedWindow / 16
 	maxEarlyPieces  = 2048
 	maxIdleBuffer   = 512

@@ -83,7 +83,11 @@ func (r *orderedReader) read(dst []byte, most int) []byte {
 		r.ready = bytes.Buffer{}
 	}
 	taken := r.next - uint64(r.ready.Len())
-	if credit := taken + min(orderedWindow+3*taken, r.maxWindow); credit >= r.credit+creditStep {
+	window := uint64(orderedWindow)
+	if taken >= widenAfter {
+		window = r.maxWindow
+	}
+	if credit := taken + window; credit >= r.credit+creditStep {
 		r.credit, r.creditDue = credit, true
 	}
 	return dst
