@@ -43,7 +43,15 @@ func CheckOptional(l *limits.Set, what, s string) *fault.Error {
 func Fold(s string) string {
 	fold := cases.Fold()
 	s = norm.NFKD.String(fold.String(norm.NFD.String(s)))
-	return strings.TrimSpace(norm.NFKC.String(fold.String(s)))
+	return strings.TrimSpace(norm.NFKC.String(strings.Map(foldCherokee, fold.String(s))))
+}
+
+// Cherokee folds to upper case, but cases.Fold swaps its two cases.
+func foldCherokee(r rune) rune {
+	if unicode.Is(unicode.Cherokee, r) {
+		return unicode.ToUpper(r)
+	}
+	return r
 }
 
 // Codes have no look-alikes (0 O Q, 1 I L, 2 Z, 5 S, 8 B, 6 G, U V), and no

@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -21,10 +22,11 @@ func Equal(a, b []byte) bool {
 	return bytes.Equal(Canonical(a), Canonical(b))
 }
 
-// Canonical returns the one encoding that all values equal to v share.
+// Canonical returns the one encoding that all values equal to v share. A value
+// whose keys cannot be sorted equals only its own bytes.
 func Canonical(v []byte) []byte {
 	var decoded any
-	if Decode(v, &decoded) != nil {
+	if Decode(v, &decoded) != nil || hasOddKey(decoded) {
 		return v
 	}
 	canonical, err := Append(nil, wholeFloatsAsIntegers(decoded))
@@ -32,6 +34,34 @@ func Canonical(v []byte) []byte {
 		return v
 	}
 	return canonical
+}
+
+// hasOddKey looks for keys such as NaN, two of which can have one encoding. Map
+// order would decide which of them came first.
+func hasOddKey(v any) bool {
+	switch v := v.(type) {
+	case []any:
+		return slices.ContainsFunc(v, hasOddKey)
+	case cbor.Tag:
+		return hasOddKey(v.Content)
+	case map[any]any:
+		for key, item := range v {
+			if isOddKey(key) || hasOddKey(item) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isOddKey(key any) bool {
+	switch key := key.(type) {
+	case string, cbor.ByteString, uint64, int64, bool:
+		return false
+	case float64:
+		return math.IsNaN(key)
+	}
+	return true
 }
 
 func wholeFloatsAsIntegers(v any) any {
@@ -49,11 +79,8 @@ func wholeFloatsAsIntegers(v any) any {
 			v[i] = wholeFloatsAsIntegers(v[i])
 		}
 	case map[any]any:
-		for key := range v {
-			// A NaN key equals nothing, so assigning to it would add an entry.
-			if item, ok := v[key]; ok {
-				v[key] = wholeFloatsAsIntegers(item)
-			}
+		for key, item := range v {
+			v[key] = wholeFloatsAsIntegers(item)
 		}
 	case cbor.Tag:
 		v.Content = wholeFloatsAsIntegers(v.Content)

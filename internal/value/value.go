@@ -17,6 +17,7 @@ import (
 const (
 	majorBytes = 2 << 5
 	majorText  = 3 << 5
+	majorArray = 4 << 5
 	majorMask  = 7 << 5
 )
 
@@ -44,9 +45,8 @@ func decoderFor(depth int) cbor.DecMode {
 	}
 	// Sizes are bounded in bytes before a value gets here.
 	const anyCount = 1<<31 - 1
-	const shallowestSupported = 4
 	mode := must(cbor.DecOptions{
-		MaxNestedLevels:  max(depth, shallowestSupported),
+		MaxNestedLevels:  depth,
 		MaxArrayElements: anyCount,
 		MaxMapPairs:      anyCount,
 	}.DecMode())
@@ -122,6 +122,11 @@ var ErrTooDeep = errors.New("nested too deeply")
 
 // Check reports whether v is one well-formed value nested at most depth deep.
 func Check(v []byte, depth int) error {
+	// The decoder takes no lower limit, so arrays around v make up the difference.
+	const shallowestSupported = 4
+	if depth < shallowestSupported {
+		v, depth = append(bytes.Repeat([]byte{majorArray | 1}, shallowestSupported-depth), v...), shallowestSupported
+	}
 	err := decoderFor(depth).Wellformed(v)
 	if _, deep := errors.AsType[*cbor.MaxNestedLevelError](err); deep {
 		return ErrTooDeep
