@@ -62,14 +62,16 @@ func deleteEntry[V sized](s *State, t *Table[V], key string) {
 
 // rememberEntry prepares for key's entry to be replaced or deleted.
 func rememberEntry[V sized](s *State, t *Table[V], key string) {
-	old, existed := t.Get(key)
+	var old V
+	i, existed := t.find(key)
 	if existed {
+		old = t.rows[i].value
 		s.size -= entrySize(key, old)
 	}
 	switch {
 	case !s.journaling:
 	case existed:
-		s.undo = append(s.undo, func() { t.put(key, old) })
+		s.undo = append(s.undo, func() { t.restore(i, key, old) })
 	default:
 		s.undo = append(s.undo, func() { t.delete(key) })
 	}

@@ -215,6 +215,7 @@ func (a *Add) decide(d *decision) *fault.Error {
 		return err
 	}
 	field := a.Field
+	field.PerRound, field.Listed = field.PerRound || old.PerRound, field.Listed || old.Listed
 	if old.Counter {
 		field.Property = old
 	}

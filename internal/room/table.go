@@ -92,6 +92,17 @@ func (t *Table[V]) delete(key string) {
 	}
 }
 
+// restore takes back a put or a delete of the key that was in row i. The order
+// must come back too, or the server's would differ from its replicas'.
+func (t *Table[V]) restore(i int, key string, value V) {
+	t.put(key, value)
+	j, _ := t.find(key)
+	t.rows[i], t.rows[j] = t.rows[j], t.rows[i]
+	if t.index != nil {
+		t.index[t.rows[i].key], t.index[t.rows[j].key] = i, j
+	}
+}
+
 // A Roster holds things in the order of their ids.
 type Roster[K ~uint64, V any] struct {
 	ids   []K
