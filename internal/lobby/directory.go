@@ -8,6 +8,7 @@ package lobby
 import (
 	"crypto/sha256"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -32,6 +33,8 @@ type Entry struct {
 	hidden   bool
 	password [sha256.Size]byte
 	listing  *Listing
+	// spectators is for quick joins; lists do not show it.
+	spectators int
 }
 
 // All versions of an app share its names, so that a player with the wrong one is
@@ -82,12 +85,9 @@ func (d *Directory) Add(now time.Duration, s *Seeker, join *protocol.Join, loop 
 	if found, err := d.find(now, s, search); found != nil || err != nil {
 		return nil, err
 	}
+	d.missed(now, s, search)
 	if d.rooms >= d.limits[limits.Rooms] {
 		return nil, d.limits.Exceeded(limits.Rooms, fault.LimitReached, "the server has %d rooms", d.rooms)
-	}
-	if name.IsCode(search.folded) {
-		// Creating it showed that no room has this code.
-		d.guesses.count(d.limits, now, s)
 	}
 	for state.Code == "" || d.names[roomName{s.App.ID, name.Fold(state.Code)}] != nil {
 		state.Code = name.NewCode(d.random)
@@ -123,6 +123,10 @@ func (d *Directory) Update(entry *Entry, state *room.State, password *string) {
 
 func (d *Directory) show(entry *Entry, listing *Listing, state *room.State) {
 	listing.Serial, listing.Name, listing.Code = entry.serial, state.Name, state.Code
+	entry.spectators = state.Spectators()
+	if entry.listing != nil && entry.hidden == state.Hidden && reflect.DeepEqual(entry.listing.Listing, listing.Listing) {
+		return
+	}
 	entry.listing, entry.hidden = listing, state.Hidden
 	d.serial++
 	d.shelves[entry.app].revision = d.serial

@@ -88,13 +88,20 @@ conditions:
 // quick join creates must meet that join's filter, or the next player with the
 // same filter would never find it.
 func FirstFields(join *protocol.Join) ([]room.Field, *fault.Error) {
-	fields := slices.Clone(join.Fields)
-	for _, c := range NewFilter(join.Filter) {
-		i := slices.IndexFunc(fields, func(f room.Field) bool { return f.Key == c.Key })
-		if i < 0 && len(c.Value) > 0 {
-			i, fields = len(fields), append(fields, room.Field{Key: c.Key, Property: room.Property{Value: c.Value}})
+	fields, filter := slices.Clone(join.Fields), NewFilter(join.Filter)
+	// Of two fields with one key, the room gets the last.
+	last := map[string]int{}
+	for i, field := range fields {
+		last[field.Key] = i
+	}
+	for _, c := range filter {
+		if _, given := last[c.Key]; !given && len(c.Value) > 0 {
+			last[c.Key] = len(fields)
+			fields = append(fields, room.Field{Key: c.Key, Property: room.Property{Value: c.Value}})
 		}
-		if i >= 0 {
+	}
+	for _, c := range filter {
+		if i, given := last[c.Key]; given {
 			fields[i].Listed = true
 			if fact := newFact(fields[i]); fact.meets(&c) {
 				continue

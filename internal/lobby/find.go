@@ -27,6 +27,10 @@ type Seeker struct {
 
 // CheckJoin refuses a request that is wrong whatever rooms there are.
 func CheckJoin(l *limits.Set, join *protocol.Join) *fault.Error {
+	// First, since folding a long name is slow.
+	if err := name.CheckOptional(l, "room's name", strings.TrimSpace(join.Room)); err != nil {
+		return err
+	}
 	switch blank := name.Fold(join.Room) == ""; {
 	case join.Mode > protocol.QuickJoin:
 		return fault.New(fault.BadRequest, "this server does not know join mode %d", join.Mode)
@@ -41,9 +45,6 @@ func CheckJoin(l *limits.Set, join *protocol.Join) *fault.Error {
 		if err := name.CheckOptional(l, "player's name", player); err != nil {
 			return err
 		}
-	}
-	if err := name.CheckOptional(l, "room's name", strings.TrimSpace(join.Room)); err != nil {
-		return err
 	}
 	if err := room.CheckPassword(l, join.Password); err != nil {
 		return err
@@ -91,9 +92,7 @@ func (d *Directory) find(now time.Duration, s *Seeker, search search) (*Entry, *
 	case entry == nil && search.Mode != protocol.JoinExisting:
 		return nil, nil
 	case entry == nil:
-		if isCode {
-			d.guesses.count(d.limits, now, s)
-		}
+		d.missed(now, s, search)
 		return nil, fault.New(fault.RoomNotFound, "there is no room %q in app %q", search.spelling, s.App.ID)
 	case entry.app != s.App:
 		return nil, fault.New(fault.WrongVersion, "room %q runs version %q of the game, and this is version %q",
@@ -109,6 +108,21 @@ func (d *Directory) find(now time.Duration, s *Seeker, search search) (*Entry, *
 	return entry, nil
 }
 
+// Abandon is for a seeker that Find told to create a room, and that cannot.
+func (d *Directory) Abandon(now time.Duration, s *Seeker, join *protocol.Join) {
+	search := newSearch(join)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.missed(now, s, search)
+}
+
+// missed counts a wrong guess if the seeker has learned that no room has a code.
+func (d *Directory) missed(now time.Duration, s *Seeker, search search) {
+	if name.IsCode(search.folded) {
+		d.guesses.count(d.limits, now, s)
+	}
+}
+
 // fullestOpen fills rooms one at a time, so that matches start sooner.
 func (d *Directory) fullestOpen(app App, search search) *Entry {
 	shelf := d.shelves[app]
@@ -119,6 +133,9 @@ func (d *Directory) fullestOpen(app App, search search) *Entry {
 	for _, entry := range shelf.entries {
 		l := entry.listing
 		if entry.hidden || l.HasPassword || !l.seats(len(search.Players)) || best != nil && l.Players <= best.listing.Players {
+			continue
+		}
+		if len(search.Players) == 0 && entry.spectators >= d.limits[limits.RoomSpectators] {
 			continue
 		}
 		if search.filter.matches(l) {

@@ -81,27 +81,41 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 
 // create reports false if another loop made a fitting room first.
 func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.Error) {
+	directory := s.loop.node.directory
+	state, creator, err := s.firstState(join)
+	if err != nil {
+		directory.Abandon(now, &s.seeker, join)
+		return false, err
+	}
+	entry, err := directory.Add(now, &s.seeker, join, s.loop.index, state)
+	if entry == nil {
+		return false, err
+	}
+	s.loop.openRoom(now, entry, state).seat(s, join, creator, true)
+	return true, nil
+}
+
+// firstState is a new room with its creator in it.
+func (s *Session) firstState(join *protocol.Join) (*room.State, room.PeerID, *fault.Error) {
 	fields, err := lobby.FirstFields(join)
 	if err != nil {
-		return false, err
+		return nil, 0, err
 	}
 	settings := join.Settings
 	settings.HasPassword, settings.Closed = join.Password != "", false
 	state, err := room.New(s.limits(), settings, fields)
 	if err != nil {
-		return false, err
+		return nil, 0, err
+	}
+	if party := len(join.Players); party > settings.MaxPlayers {
+		return nil, 0, fault.New(fault.RoomFull, "a party of %d does not fit a new room of %d seats", party, settings.MaxPlayers)
 	}
 	changes, err := state.Admit(s.limits(), s.name, join.Players)
 	if err != nil {
-		return false, err
+		return nil, 0, err
 	}
 	state.Closed = join.Settings.Closed
-	entry, err := s.loop.node.directory.Add(now, &s.seeker, join, s.loop.index, state)
-	if entry == nil {
-		return false, err
-	}
-	s.loop.openRoom(now, entry, state).seat(s, join, changes[0].(*room.Joined).Peer, true)
-	return true, nil
+	return state, changes[0].(*room.Joined).Peer, nil
 }
 
 func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
