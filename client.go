@@ -141,6 +141,9 @@ func (c *Client) end(err *Error) {
 		return
 	}
 	c.err, c.inbox = err, session.Inbox{}
+	// Close runs the last handlers outside Poll, and they must not Wait either.
+	defer func(was bool) { c.polling = was }(c.polling)
+	c.polling = true
 	if c.room != nil {
 		c.room.end(err)
 	}

@@ -41,7 +41,8 @@ type (
 		By     Peer
 	}
 
-	// Spawned is a new object, which has its first properties already.
+	// Spawned is a new object, which has its first properties already. Their
+	// PropertyChanged events follow.
 	Spawned struct{ Object Object }
 	// Despawned is the end of an object.
 	Despawned struct{ Object Object }
@@ -156,6 +157,14 @@ func (l *handlerList[A]) add(f func(A)) (remove func()) {
 		f = nil
 		*l = slices.DeleteFunc(slices.Clone(*l), func(other *func(A)) bool { return other == &f })
 	}
+}
+
+// clear also stops a call that is under way.
+func (l *handlerList[A]) clear() {
+	for _, f := range *l {
+		*f = nil
+	}
+	*l = nil
 }
 
 func (l handlerList[A]) call(argument A) {

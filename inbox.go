@@ -30,6 +30,10 @@ func (c *Client) readInbox() (finished bool) {
 	for i := 0; room != nil && i < len(c.inbox.Values) && c.inbox.Visit == room.visit; i++ {
 		room.takeValue(&c.inbox.Values[i])
 	}
+	// A program with no frames may not poll again until something else comes.
+	if c.room != nil {
+		c.room.reportProblems()
+	}
 	return true
 }
 

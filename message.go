@@ -8,7 +8,7 @@ import (
 // A Target says who gets a message: [Others], [All], [Host], [Owner], or a [Peer]
 // or [Peers].
 type Target interface {
-	address(*room.Send)
+	address(*Room, *room.Send)
 }
 
 type audience room.Audience
@@ -22,18 +22,20 @@ const (
 	Owner audience = audience(room.ToOwner)
 )
 
-func (a audience) address(m *room.Send) { m.Audience = room.Audience(a) }
+func (a audience) address(_ *Room, m *room.Send) { m.Audience = room.Audience(a) }
 
-func (p Peer) address(m *room.Send) { m.Audience, m.Peers = room.ToPeers, append(m.Peers, p.id) }
+func (p Peer) address(r *Room, m *room.Send) {
+	m.Audience, m.Peers = room.ToPeers, append(m.Peers, p.idIn(r))
+}
 
 // Peers is a [Target] of chosen peers. Those that have left are skipped; if all
 // have, sending fails with [ErrNotFound].
 type Peers []Peer
 
-func (peers Peers) address(m *room.Send) {
+func (peers Peers) address(r *Room, m *room.Send) {
 	m.Audience = room.ToPeers
 	for _, p := range peers {
-		p.address(m)
+		p.address(r, m)
 	}
 }
 
@@ -80,7 +82,7 @@ func (m RPCOf[T]) Handle(r *Room, f func(from Peer, about Object, v T)) (remove 
 func (m MessageOf[T]) send(r *Room, about ObjectID, err *Error, to Target, v T) *Request {
 	send := &room.Send{Object: about, Name: m.name, PerRound: m.flags.has(perRound)}
 	if to != nil {
-		to.address(send)
+		to.address(r, send)
 	}
 	if err == nil {
 		send.Value, err = encode(m.name, v)

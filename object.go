@@ -120,7 +120,7 @@ func (o Object) Take() *Request {
 
 // Give passes the object to another peer, with its stream's newest value.
 func (o Object) Give(to Peer) *Request {
-	if to.id == room.HostRole {
+	if to.idIn(o.room) == 0 {
 		return o.room.request(fault.New(fault.NotFound, "there is no such peer"))
 	}
 	return o.give(to.id)

@@ -52,6 +52,15 @@ func (p Peer) Players() []Player {
 	return players
 }
 
+// idIn is zero, which is nobody, for a peer of another room: its id may be
+// somebody else's in r.
+func (p Peer) idIn(r *Room) PeerID {
+	if p.room != nil && r != nil && p.room.Code() == r.Code() && p.room.origin == r.origin {
+		return p.id
+	}
+	return 0
+}
+
 func (p Peer) data() *room.Peer {
 	if p.room == nil {
 		return new(room.Peer)

@@ -98,6 +98,9 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 		events = append(events, r.propertyChanged(c.Target, c.Key, c.Value, c.By))
 	case *room.Spawned:
 		events = append(events, Spawned{Object{r, c.Object}})
+		for _, field := range c.Fields {
+			events = append(events, r.propertyChanged(room.Target{Object: c.Object}, field.Key, field.Value, 0))
+		}
 	case *room.Despawned:
 		object := Object{r, c.Object}
 		remember(&r.departed.objects, c.Object, object.data())
@@ -173,7 +176,8 @@ func (r *Room) catchUp() {
 		}
 	}
 	for object := range r.Objects() {
-		if events = append(events, Spawned{object}); len(object.data().Stream.Value) > 0 {
+		events = append(events, Spawned{object})
+		if addProperties(object.holding()); len(object.data().Stream.Value) > 0 {
 			events = append(events, Streamed{object})
 		}
 	}
@@ -210,5 +214,7 @@ func (r *Room) end(err *Error) {
 	r.ended, r.err, r.early, r.catchingUp = true, err, nil, false
 	r.reportProblems()
 	r.emit(Closed{plain(err)})
-	r.handlers = handlers{}
+	r.eventHandlers.clear()
+	r.streamHandlers.clear()
+	r.problems = nil
 }

@@ -128,7 +128,7 @@ func (r *Room) NextRound() *Request { return r.request(nil, &room.NextRound{}) }
 
 // Kick removes a peer, who is shown the reason. Only the host can.
 func (r *Room) Kick(peer Peer, reason string) *Request {
-	return r.request(nil, &room.Kick{Peer: peer.id, Reason: reason})
+	return r.request(nil, &room.Kick{Peer: peer.idIn(r), Reason: reason})
 }
 
 // SetClosed closes the room to new peers, or opens it. Only the host can.
