@@ -2,7 +2,7 @@ package udp
 
 const (
 	minRing = 8
-	// A ring this small is kept, or an occasional loss would resize it each time.
+	// A ring that never outgrew this is kept, or an occasional loss would resize it each time.
 	keptRing = 64
 )
 
@@ -11,6 +11,8 @@ const (
 type ring[T any] struct {
 	items     []T // empty, or a power of two long
 	head, len int32
+	// swollen is set from when a transfer grows it past keptRing until it is back at minRing.
+	swollen bool
 }
 
 func (r *ring[T]) size() int { return int(r.len) }
@@ -31,7 +33,7 @@ func (r *ring[T]) pop() {
 	*r.at(0) = zero
 	r.head = (r.head + 1) & int32(len(r.items)-1)
 	r.len--
-	if len(r.items) > keptRing && r.size() <= len(r.items)/8 {
+	if r.swollen && r.size() <= len(r.items)/8 {
 		r.resize(len(r.items) / 2)
 	}
 }
@@ -42,4 +44,5 @@ func (r *ring[T]) resize(capacity int) {
 		items[i] = *r.at(i)
 	}
 	r.items, r.head = items, 0
+	r.swollen = capacity > keptRing || r.swollen && capacity > minRing
 }
