@@ -2,6 +2,8 @@ package tandem
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -125,6 +127,7 @@ func (c *Client) Room() *Room {
 func (c *Client) Close() {
 	if room := c.Room(); room != nil {
 		room.settleKeptObjects()
+		room.leaving = true
 	}
 	c.pump.Close()
 	c.end(fault.New(fault.Closed, "the client is closed"))
@@ -152,6 +155,11 @@ func (c *Client) end(err *Error) {
 			request.finish(nil, fault.New(fault.OutcomeUnknown, "the connection ended before the answer came: %v", err))
 		} else {
 			request.finish(nil, err)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.watches)) {
+		if w := c.watches[id]; w != nil {
+			w.answered(nil, err)
 		}
 	}
 }

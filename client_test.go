@@ -253,3 +253,31 @@ func TestAToolPassesOnValuesOfTypesThatItDoesNotKnow(t *testing.T) {
 	}
 	same(t, "the copy", score.Get(bo.Me()), 4)
 }
+
+func TestClosingCountsAsLeavingAndEndsWatches(t *testing.T) {
+	w := newWorld(t)
+	ada := w.join("Ada")
+	var last error
+	ada.client.WatchList(tandem.ListOptions{}, func(_ tandem.Page, err error) { last = err })
+	w.settle()
+	ada.client.Close()
+	same(t, "closings", eventsOf[tandem.Closed](ada), []tandem.Closed{{}})
+	is(t, last, tandem.ErrClosed)
+}
+
+func TestAnObjectThatIsUsedBeforeItsSpawnIsDoneFailsTheWholeUpdate(t *testing.T) {
+	ada := newWorld(t).join("Ada")
+	early, _ := ada.Spawn("dog", tandem.SpawnOptions{}).Result()
+	fails(t, ada.Update(func() {
+		level.Set(ada.Room, "cave")
+		ammo.Set(early, 1)
+	}), tandem.ErrNotFound)
+	same(t, "the level", level.Get(ada.Room), "")
+}
+
+func TestAValueOfAnyTypeCanBeReadAndSentOn(t *testing.T) {
+	ada := newWorld(t).join("Ada")
+	succeeds(t, skill.Set(ada.Room, 7))
+	succeeds(t, tandem.PlayerProperty[tandem.Value]("score").Set(ada.Me(), tandem.RoomProperty[tandem.Value]("skill").Get(ada.Room)))
+	same(t, "the score", score.Get(ada.Me()), 7)
+}

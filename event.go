@@ -31,8 +31,8 @@ type (
 	HostChanged struct{ Host Peer }
 
 	// PropertyChanged is a property being set or deleted. It is a player's or an
-	// object's if that field has an id, and else the room's. By is the writer, if
-	// it is known.
+	// object's if that field has an id, and else the room's. By is the writer. It
+	// has no id for an object's first properties, nor while catching up.
 	PropertyChanged struct {
 		Key    string
 		Value  Value

@@ -111,8 +111,8 @@ func (c *Client) List(options ListOptions) *RequestFor[Page] {
 }
 
 // WatchList has show called inside Poll with a page of the room list, and again
-// whenever that page changes, at most four times a second. If the request fails,
-// show is called once, with the error.
+// whenever that page changes, at most four times a second. If the request fails
+// or the connection ends, show is called a last time, with the error.
 func (c *Client) WatchList(options ListOptions, show func(Page, error)) *Watch {
 	return c.list(options, true, show)
 }

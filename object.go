@@ -42,9 +42,12 @@ func (r *Room) Spawn(kind string, options SpawnOptions) *RequestFor[Object] {
 	if len(blueprint.Stream.Value) > 0 {
 		blueprint.Stream.Written = r.Time()
 	}
-	return requestFor(r, err, &room.Spawn{ForHost: options.ForHost, Blueprint: blueprint}, func(id int64) Object {
+	request := requestFor(r, err, &room.Spawn{ForHost: options.ForHost, Blueprint: blueprint}, func(id int64) Object {
 		return Object{r, ObjectID(id)}
 	})
+	// An object that is used too early knows its room, and so fails a whole Update.
+	request.result.room = r
+	return request
 }
 
 // Object returns the handle for an id.

@@ -75,7 +75,7 @@ func newRequestFor[T any](c *Client) *RequestFor[T] {
 // Done reports whether the request has succeeded or failed.
 func (r *RequestFor[T]) Done() bool { return r.request.done }
 
-// Result is the zero T and nil until the request is done.
+// Result is an empty T and nil until the request is done.
 func (r *RequestFor[T]) Result() (T, error) { return r.result, r.request.Err() }
 
 // Then has f called when the request is done: inside Poll, or now if it is.

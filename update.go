@@ -9,7 +9,8 @@ import (
 // Update makes all the requests that change makes into one: they take effect
 // together, or, if any fails, not at all, and no peer sees a part without the
 // rest. Each sees the effect of those before it. Streams and unreliable
-// messages are not part of it.
+// messages are not part of it, nor is a request on a zero Player or Object,
+// which knows no room and fails alone.
 func (r *Room) Update(change func()) *Request {
 	request := &Request{client: r.client}
 	if r.batch != nil {

@@ -31,6 +31,12 @@ func (v Value) MarshalCBOR() ([]byte, error) {
 	return slices.Clone(v.encoded), nil
 }
 
+// UnmarshalCBOR keeps the encoding, so a Value can be a declared type.
+func (v *Value) UnmarshalCBOR(encoded []byte) error {
+	v.encoded = slices.Clone(encoded)
+	return nil
+}
+
 func encode[T any](name string, v T) ([]byte, *Error) { return appendValue(nil, name, v) }
 
 func appendValue[T any](b []byte, name string, v T) ([]byte, *Error) {

@@ -133,6 +133,24 @@ func TestSessionsAreLimitedForANodeAndForAnAddress(t *testing.T) {
 	expect(from("2001:db8::3"), "")
 }
 
+func TestWrongCodesAreLimitedAcrossTheSessionsOfAnAddress(t *testing.T) {
+	s := New(t, Options{})
+	guess := func(addr string) *tandem.Error {
+		host := s.world.NewHost(netsim.Link{})
+		host.SetAddress(netip.MustParseAddr(addr))
+		_, err := s.connect(host, tandem.Options{}).Join("K7WF3H", tandem.RoomOptions{}).Wait(t.Context())
+		return fault.From(err, "")
+	}
+	for i := range 60 {
+		if err := guess("198.51.100.1"); err.Code != tandem.ErrRoomNotFound {
+			t.Fatalf("guess %d: %v", i+1, err)
+		}
+	}
+	if same, other := guess("198.51.100.1"), guess("198.51.100.2"); same.Limit != "address_guesses_per_minute" || other.Limit != "" {
+		t.Errorf("the same address got %v, and another %v", same, other)
+	}
+}
+
 // Every player holds valid keys, so the server must stand any frames from one. The
 // others must stay in the room and stay in step with the server.
 func FuzzServerBehindTheEncryption(f *testing.F) {

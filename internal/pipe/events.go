@@ -32,6 +32,9 @@ func describe(room *tandem.Room, e tandem.Event) record {
 	case tandem.HostChanged:
 		return event("host").peer("peer", e.Host)
 	case tandem.PropertyChanged:
+		if e.By.ID() == 0 {
+			return nil // an object's first properties, which spawned has
+		}
 		return event("set").text("key", e.Key).value("value", e.Value).
 			merge(about(e.Player, e.Object)).flagIfSet("deleted", !e.Value.Exists())
 	case tandem.Claimed:
