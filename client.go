@@ -32,22 +32,19 @@ type Network = pump.Network
 
 // A Client is one connection to a server. It is in at most one room at a time.
 type Client struct {
-	pump   *pump.Pump
-	name   string
 	limits *limits.Set
 	err    *Error
 	// room is the room whose frames are being read. It may have been left.
-	room *Room
-
-	inbox              session.Inbox
+	room               *Room
+	joining            *pendingJoin
 	connected, polling bool
-	// scratch is where stream values are encoded.
-	scratch []byte
+	inbox              session.Inbox
+	pump               pump.Pump
 
+	name   string
 	lastID protocol.RequestID
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
-	joining *pendingJoin
 	watches map[protocol.RequestID]*Watch
 }
 
@@ -55,17 +52,16 @@ type Client struct {
 // host:port#KEY to trust only the server with that key. Requests can be made at
 // once; if the server cannot be reached, they fail with the reason.
 func Connect(address string, options Options) *Client {
-	core := session.New(protocol.Hello{
+	if options.Network == nil {
+		options.Network = pump.UDP{}
+	}
+	c := &Client{name: options.Name, limits: session.DefaultLimits}
+	c.pump.Start(options.Network, address, protocol.Hello{
 		Features: protocol.Supported,
 		App:      cmp.Or(options.App, "demo"),
 		Version:  options.Version,
 		Name:     options.Name,
 	})
-	if options.Network == nil {
-		options.Network = pump.UDP{}
-	}
-	c := &Client{name: options.Name, limits: core.Limits()}
-	c.pump = pump.Start(options.Network, address, core)
 	return c
 }
 

@@ -2,9 +2,11 @@ package tandem
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
@@ -18,6 +20,9 @@ type StreamOf[T any] struct{ kind string }
 
 // Stream declares that objects of this kind stream values of type T.
 func Stream[T any](kind string) StreamOf[T] { return StreamOf[T]{kind} }
+
+// scratch is where stream values are encoded.
+var scratch = sync.Pool{New: func() any { return new([lane.MaxPacket]byte) }}
 
 // Set writes the stream of an object that this peer owns. Call it every frame if
 // you like: the newest value is sent at the room's rate. Get shows it at once.
@@ -34,21 +39,21 @@ func (s StreamOf[T]) Set(o Object, v T) error {
 		return fault.New(fault.BadRequest, "object %d is a %q, but this is the stream of %q objects", o.id, object.Kind, s.kind)
 	}
 	c := r.client
-	if c.scratch, err = appendValue(c.scratch[:0], s.kind, v); err == nil {
-		err = room.CheckStream(c.limits, c.scratch)
+	buffer := scratch.Get().(*[lane.MaxPacket]byte)
+	defer scratch.Put(buffer)
+	encoded, err := appendValue(buffer[:0], s.kind, v)
+	if err == nil {
+		err = room.CheckStream(c.limits, encoded)
 	}
 	if err != nil {
-		c.scratch = nil
 		return err
 	}
-	sample := &object.Stream
-	sample.Value, c.scratch = c.scratch, sample.Value
 
 	core, now := c.pump.Lock()
 	defer c.pump.Unlock()
-	sample.Written = max(core.ServerTime(now)-r.origin, 0)
-	sample.Arrived = sample.Written
-	core.Publish(now, object.ID, object.Generation, sample)
+	written := max(core.ServerTime(now)-r.origin, 0)
+	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: written})
+	core.Publish(now, object.ID, object.Generation, &object.Stream)
 	return nil
 }
 
@@ -114,10 +119,8 @@ func (r *Room) refresh(object *room.Object, v *protocol.StreamValue) bool {
 	if v.Generation != object.Generation || v.Sequence <= object.Stream.Sequence {
 		return false
 	}
-	object.Stream = room.Sample{
-		Value:    append(object.Stream.Value[:0], v.Value...),
-		Sequence: v.Sequence, Written: v.Written, Arrived: v.Arrived - r.origin,
-	}
+	object.SetStream(&v.Sample)
+	object.Stream.Arrived -= r.origin
 	return true
 }
 

@@ -15,9 +15,10 @@ type runner struct {
 	server *Server
 	index  int
 	// socket is set on the runner that reads it, and writer on all, if there is one.
-	socket *socket.Socket
-	writer *socket.Writer
-	spare  []byte
+	socket  *socket.Socket
+	writer  *socket.Writer
+	spare   []byte
+	packets []relay.Packet
 
 	mailbox mailbox
 	mail    batch
@@ -49,14 +50,18 @@ func (r *runner) run() {
 	loop := r.server.node.Loops[r.index]
 	deadline := lane.Never
 	for !r.server.stopping.Load() {
-		packets := r.await(deadline)
-		now := r.server.now()
-		for i := range packets {
+		count := r.await(deadline)
+		r.packets = r.packets[:0]
+		for i := range count {
 			if from, packet := r.socket.Packet(i); !isLocal(from) {
-				loop.Receive(now, from, packet)
+				r.packets = append(r.packets, relay.Packet{From: from, Bytes: packet})
 			}
 		}
-		r.readMail(now, loop)
+		r.readMail(loop)
+		// Read after the mail, the time is later than any that a moved session has seen.
+		now := r.server.now()
+		loop.Receive(now, r.packets...)
+		r.mail.reset()
 		deadline = loop.Advance(now)
 		r.flush()
 	}
@@ -67,15 +72,11 @@ func (r *runner) run() {
 func (r *runner) await(deadline time.Duration) int {
 	wait := deadline - r.server.now()
 	if r.socket != nil {
-		if wait <= 0 {
-			return r.socket.Read(false)
+		if !r.mailbox.maySleep() {
+			wait = 0
 		}
-		var at time.Time
-		if deadline != lane.Never {
-			at = r.server.started.Add(deadline)
-		}
-		r.socket.SetDeadline(at)
-		return r.socket.Read(r.mailbox.maySleep())
+		r.socket.Wait(wait)
+		return r.socket.Read()
 	}
 	if wait > 0 && r.mailbox.maySleep() {
 		if r.timer == nil {
@@ -90,17 +91,16 @@ func (r *runner) await(deadline time.Duration) int {
 	return 0
 }
 
-func (r *runner) readMail(now time.Duration, loop *relay.Loop) {
+func (r *runner) readMail(loop *relay.Loop) {
 	r.mailbox.take(&r.mail)
 	for _, s := range r.mail.sessions {
 		loop.Adopt(s)
 	}
 	rest := r.mail.bytes
 	for _, packet := range r.mail.packets {
-		loop.Receive(now, packet.from, rest[:packet.size:packet.size])
+		r.packets = append(r.packets, relay.Packet{From: packet.from, Bytes: rest[:packet.size:packet.size]})
 		rest = rest[packet.size:]
 	}
-	r.mail.reset()
 }
 
 func (r *runner) flush() {

@@ -24,7 +24,8 @@ type rawClient struct {
 }
 
 func (s *Sim) connectRaw() rawClient {
-	c := rawClient{s, pump.Start(s.world.NewHost(netsim.Link{}), "", session.New(protocol.Hello{App: "demo"}))}
+	c := rawClient{s, new(pump.Pump)}
+	c.pump.Start(s.world.NewHost(netsim.Link{}), "", protocol.Hello{App: "demo"})
 	s.Run(time.Millisecond)
 	return c
 }

@@ -10,10 +10,10 @@ import (
 const (
 	// The grace rises after a beat that had stragglers and falls after one that
 	// had none. It settles where one beat in five has any.
-	graceRise  = 400 * time.Microsecond
-	graceFall  = 100 * time.Microsecond
-	leastGrace = time.Millisecond
-	firstGrace = 3 * time.Millisecond
+	graceRise = 400 * time.Microsecond
+	graceFall = 100 * time.Microsecond
+	// A grace is used up only when somebody is missing, so a short one saves little.
+	leastGrace = 4 * time.Millisecond
 	// The grace and the wait for a follow-up are at most these parts of a period.
 	graceShare    = 6
 	followUpShare = 8
@@ -40,7 +40,7 @@ type Gather struct {
 
 // NewGather returns a Gather that holds nothing.
 func NewGather(grid Grid) Gather {
-	return Gather{Grid: grid, grace: min(firstGrace, grid.Period/graceShare), released: true, deadline: lane.Never}
+	return Gather{Grid: grid, grace: min(leastGrace, grid.Period/graceShare), released: true, deadline: lane.Never}
 }
 
 // Deadline is when the values that are held must go. It may have passed.

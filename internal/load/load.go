@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/trace"
 )
 
@@ -30,9 +29,7 @@ const (
 
 // Config describes a run.
 type Config struct {
-	Address string
-	// Network is nil for UDP.
-	Network           tandem.Network
+	Address           string
 	Clients, RoomSize int
 	// Rate is how often streams are sent in a second.
 	Rate int
@@ -86,15 +83,22 @@ func Run(ctx context.Context, c Config) (Report, error) {
 	defer fail(nil)
 	r := &run{Config: c, started: time.Now(), fail: fail}
 
+	workers, err := r.startWorkers(min(runtime.GOMAXPROCS(0), c.Clients))
 	players := make([]*player, c.Clients)
 	defer func() {
 		r.each(context.WithoutCancel(ctx), len(players), func(i int) { players[i].close() })
+		for _, w := range workers {
+			w.stop()
+		}
 	}()
+	if err != nil {
+		return Report{}, err
+	}
 	c.Progress(fmt.Sprintf("connecting %d clients", c.Clients))
 	batch := rand.Text()[:8]
 	r.each(ctx, len(players), func(i int) {
 		var err error
-		if players[i], err = r.join(ctx, i, fmt.Sprintf("bench-%s-%d", batch, i/c.RoomSize)); err != nil {
+		if players[i], err = r.join(ctx, workers[i%len(workers)].fleet, i, fmt.Sprintf("bench-%s-%d", batch, i/c.RoomSize)); err != nil {
 			fail(fmt.Errorf("client %d of %d: %w", i+1, c.Clients, err))
 		}
 	})
@@ -102,10 +106,13 @@ func Run(ctx context.Context, c Config) (Report, error) {
 		return Report{}, explain(ctx)
 	}
 
-	workers := newWorkers(r, players, runtime.GOMAXPROCS(0))
+	for i, p := range players {
+		workers[i%len(workers)].add(p)
+	}
 	var playing sync.WaitGroup
 	for _, w := range workers {
-		playing.Go(w.play)
+		playing.Add(1)
+		w.matches <- playing.Done
 	}
 	report := r.measure(ctx, workers)
 	r.stopping.Store(true)

@@ -52,13 +52,13 @@ func TestQuantilesComeFromAllWorkers(t *testing.T) {
 }
 
 func smallRun(t *testing.T) Config {
-	srv, err := server.Start(server.Options{})
+	srv, err := server.Start(server.Options{Listen: "127.0.0.1:0"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(srv.Close)
 	return Config{
-		Network: srv.Network(), Clients: 7, RoomSize: 4, Rate: 20, Size: 32,
+		Address: srv.Addr(), Clients: 7, RoomSize: 4, Rate: 20, Size: 32,
 		WarmUp: 100 * time.Millisecond, Duration: time.Second, Progress: func(string) {},
 	}
 }

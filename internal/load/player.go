@@ -50,13 +50,13 @@ const (
 )
 
 // join returns the player even with an error, so that it can be closed.
-func (r *run) join(ctx context.Context, index int, room string) (p *player, err error) {
+func (r *run) join(ctx context.Context, network tandem.Network, index int, room string) (p *player, err error) {
 	p = &player{value: make([]byte, r.Size), phase: rand.N(frame)}
 	if len(r.Traces) > 0 {
 		p.trace = r.Traces[index%len(r.Traces)]
 		p.value, p.cursor, p.offset = make([]byte, poseSize), p.trace.Cursor(), rand.N(p.trace.Duration())
 	}
-	p.client = tandem.Connect(r.Address, tandem.Options{App: "tandem-bench", Name: fmt.Sprint("bot ", index+1), Network: r.Network})
+	p.client = tandem.Connect(r.Address, tandem.Options{App: "tandem-bench", Name: fmt.Sprint("bot ", index+1), Network: network})
 	options := tandem.RoomOptions{MaxPlayers: r.RoomSize, SendRate: r.Rate, Hidden: true}
 	if p.room, err = p.client.JoinOrCreate(room, options).Wait(ctx); err != nil {
 		return p, err

@@ -13,6 +13,11 @@ import (
 // A worker runs the frames of some players, each at its own phase.
 type worker struct {
 	*run
+	fleet *fleet
+	// matches starts the frames, with a function to call when they end.
+	matches chan func()
+	stopped chan struct{}
+
 	players []*player
 	// slowest is the longest round trip of any of them, as they start.
 	slowest   time.Duration
@@ -25,23 +30,50 @@ type worker struct {
 	known     bool
 }
 
-func newWorkers(r *run, players []*player, count int) []*worker {
-	workers := make([]*worker, min(count, len(players)))
-	for i := range workers {
-		workers[i] = &worker{run: r}
+// startWorkers returns those that it started even with an error.
+func (r *run) startWorkers(count int) (workers []*worker, err error) {
+	for range count {
+		w := &worker{run: r, matches: make(chan func(), 1), stopped: make(chan struct{})}
+		if w.fleet, err = newFleet((r.Clients + count - 1) / count); err != nil {
+			return workers, err
+		}
+		workers = append(workers, w)
+		go w.work()
 	}
-	for i, p := range players {
-		w := workers[i%len(workers)]
-		w.players, w.slowest = append(w.players, p), max(w.slowest, p.client.Stats().RoundTrip)
-		avatar.Handle(p.room, func(o tandem.Object, value []byte) { w.hear(p, o, value) })
+	return workers, nil
+}
+
+// work keeps the fleet going, before and after the frames too.
+func (w *worker) work() {
+	defer close(w.stopped)
+	for {
+		select {
+		case done, ok := <-w.matches:
+			if !ok {
+				return
+			}
+			w.play()
+			done()
+		default:
+			w.fleet.serve(frame)
+		}
 	}
-	for _, w := range workers {
-		slices.SortFunc(w.players, func(a, b *player) int { return cmp.Compare(a.phase, b.phase) })
-	}
-	return workers
+}
+
+func (w *worker) stop() {
+	close(w.matches)
+	<-w.stopped
+	w.fleet.close()
+}
+
+func (w *worker) add(p *player) {
+	w.players, w.slowest = append(w.players, p), max(w.slowest, p.client.Stats().RoundTrip)
+	avatar.Handle(p.room, func(o tandem.Object, value []byte) { w.hear(p, o, value) })
 }
 
 func (w *worker) play() {
+	slices.SortFunc(w.players, func(a, b *player) int { return cmp.Compare(a.phase, b.phase) })
+	var served time.Duration
 	for start := w.now(); !w.stopping.Load(); start += frame {
 		// Like a game, it drops the frames that it has fallen behind by.
 		if behind := w.now() - start; behind > 2*frame {
@@ -49,9 +81,10 @@ func (w *worker) play() {
 		}
 		for _, p := range w.players {
 			now := w.now()
-			if wait := start + p.phase - now; wait > 0 {
-				time.Sleep(wait)
+			for now < start+p.phase || now > served+time.Millisecond {
+				w.fleet.serve(start + p.phase - now)
 				now = w.now()
+				served = now
 			}
 			if err := w.runFrame(p, now); err != nil {
 				w.fail(fmt.Errorf("%s: %w", p.room.Self().Name(), cmp.Or(p.client.Err(), err)))

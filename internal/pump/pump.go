@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/udp"
 )
@@ -23,13 +24,14 @@ type Network interface {
 	Open(p *Pump) Wire
 }
 
-// A Wire is one client's packets and time. The pump calls Now, WakeAt, Close and
+// A Wire is one client's packets and time. The pump calls WakeAt, Close and
 // the methods of lane.Output with its lock held.
 type Wire interface {
 	lane.Output
 	// Start finds the server, and then calls the pump's Dial or Fail.
 	Start(hostPort string)
-	Now() time.Duration
+	// Clock returns the function that tells the time.
+	Clock() func() time.Duration
 	// WakeAt has the pump's Tick called at deadline, in place of any earlier wish.
 	WakeAt(deadline time.Duration)
 	// Wait lets time pass until ready has a signal, or may have.
@@ -41,34 +43,35 @@ type Wire interface {
 
 // A Pump runs one session.
 type Pump struct {
-	mu    sync.Mutex
-	core  *session.Core
-	wire  Wire
-	armed time.Duration
-	over  bool
-
+	mu           sync.Mutex
+	now          func() time.Duration
+	wire         Wire
+	armed        time.Duration
+	over         bool
 	ready, ended chan struct{}
 	pin          *udp.PublicKey
+
+	core session.Core
 }
 
-// Start connects core to the server at address.
-func Start(network Network, address string, core *session.Core) *Pump {
-	p := &Pump{core: core, armed: lane.Never, ready: make(chan struct{}, 1), ended: make(chan struct{})}
+// Start connects a zero Pump to the server at address.
+func (p *Pump) Start(network Network, address string, hello protocol.Hello) {
+	p.core, p.armed, p.ready, p.ended = session.New(hello), lane.Never, make(chan struct{}, 1), make(chan struct{})
 	p.wire = network.Open(p)
+	p.now = p.wire.Clock()
 	hostPort, pin, err := ParseAddress(address)
 	if err != nil {
 		p.Fail(err)
-		return p
+		return
 	}
 	p.pin = pin
 	p.wire.Start(hostPort)
-	return p
 }
 
 // Lock gives the game the session and the time, until Unlock or Flush.
 func (p *Pump) Lock() (*session.Core, time.Duration) {
 	p.mu.Lock()
-	return p.core, p.wire.Now()
+	return &p.core, p.now()
 }
 
 // Unlock ends Lock. What the game queued waits for a Flush, or the next packet.

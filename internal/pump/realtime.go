@@ -10,6 +10,9 @@ import (
 // start makes times monotonic: the wall clock never enters.
 var start = time.Now()
 
+// Now is the real clock of all the process's clients.
+func Now() time.Duration { return time.Since(start) }
+
 // RealTime is the half of a Wire that is the same wherever time is real.
 type RealTime struct {
 	Pump   *Pump
@@ -17,8 +20,8 @@ type RealTime struct {
 	buffer [lane.MaxPacket]byte
 }
 
-// Now implements Wire.
-func (*RealTime) Now() time.Duration { return time.Since(start) }
+// Clock implements Wire.
+func (*RealTime) Clock() func() time.Duration { return Now }
 
 // Buffer implements Wire.
 func (r *RealTime) Buffer() []byte { return r.buffer[:0] }
@@ -26,9 +29,9 @@ func (r *RealTime) Buffer() []byte { return r.buffer[:0] }
 // WakeAt implements Wire.
 func (r *RealTime) WakeAt(deadline time.Duration) {
 	if r.timer == nil {
-		r.timer = time.AfterFunc(deadline-r.Now(), r.Pump.Tick)
+		r.timer = time.AfterFunc(deadline-Now(), r.Pump.Tick)
 	} else {
-		r.timer.Reset(deadline - r.Now())
+		r.timer.Reset(deadline - Now())
 	}
 }
 

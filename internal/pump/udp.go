@@ -45,7 +45,7 @@ func (w *udpWire) Start(hostPort string) {
 }
 
 func (w *udpWire) run(hostPort string) error {
-	addrs, err := resolve(w.closed, hostPort)
+	addrs, err := Resolve(w.closed, hostPort)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,8 @@ func (w *udpWire) run(hostPort string) error {
 
 func unmap(a netip.AddrPort) netip.AddrPort { return netip.AddrPortFrom(a.Addr().Unmap(), a.Port()) }
 
-func resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
+// Resolve returns the addresses to try for a server.
+func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	host, service, err := net.SplitHostPort(hostPort)

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -38,12 +39,31 @@ type Loop struct {
 	seats atomic.Int64
 }
 
-// Receive takes one packet, and may overwrite it.
-func (l *Loop) Receive(now time.Duration, from netip.AddrPort, packet []byte) {
-	var s *Session
-	if id, ok := udp.Route(packet); ok {
-		s = l.node.session(id)
+// A Packet is one that has come from the network.
+type Packet struct {
+	From  netip.AddrPort
+	Bytes []byte
+}
+
+// Receive takes packets, and may overwrite them.
+func (l *Loop) Receive(now time.Duration, packets ...Packet) {
+	for batch := range slices.Chunk(packets, prefetchBatch) {
+		l.prefetch(batch)
+		for _, packet := range batch {
+			l.receive(now, packet.From, packet.Bytes)
+		}
 	}
+}
+
+func (l *Loop) sessionOf(packet []byte) *Session {
+	if id, ok := udp.Route(packet); ok {
+		return l.node.session(id)
+	}
+	return nil
+}
+
+func (l *Loop) receive(now time.Duration, from netip.AddrPort, packet []byte) {
+	s := l.sessionOf(packet)
 	if s != nil && int(s.owner.Load()) != l.index {
 		l.shell.Forward(int(s.owner.Load()), from, packet)
 		return

@@ -41,6 +41,8 @@ type seat struct {
 	visit  protocol.Visit
 	outbox stream.Outbox
 	sender beat.Sender
+	// lastStreamed is a guess at what the peer's next packet is about.
+	lastStreamed *room.Object
 	// released is set while what is in outbox may leave in a packet of its own.
 	released bool
 	// withheld is set while values that the peer sent too fast are not passed on.

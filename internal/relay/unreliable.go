@@ -46,10 +46,8 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 			v.Sequence <= object.Stream.Sequence || room.CheckStream(s.limits(), v.Value) != nil {
 			continue
 		}
-		object.Stream = room.Sample{
-			Value:    append(object.Stream.Value[:0], v.Value...),
-			Sequence: v.Sequence, Written: v.Written, Arrived: now,
-		}
+		v.Arrived, s.lastStreamed = now, object
+		object.SetStream(&v.Sample)
 		if forward {
 			r.forward(object, s.peer)
 		}

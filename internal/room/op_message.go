@@ -108,7 +108,8 @@ func (d *decision) address(m *Send) (*Sent, *fault.Error) {
 		chosen = slices.Sorted(slices.Values(m.Peers))
 	}
 	sent := &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value}
-	for _, peer := range d.Peers.ids {
+	for member := range d.Peers.All() {
+		peer := member.ID
 		_, isChosen := slices.BinarySearch(chosen, peer)
 		if isChosen || m.Audience == ToAll || m.Audience == ToOthers && peer != d.sender.ID {
 			sent.To = append(sent.To, peer)

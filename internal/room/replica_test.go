@@ -129,7 +129,7 @@ func anyID[K ~uint64, V any](r *rand.Rand, roster *Roster[K, V]) K {
 	if roster.Len() == 0 || r.IntN(20) == 0 {
 		return K(r.IntN(12))
 	}
-	return roster.ids[r.IntN(roster.Len())]
+	return roster.entries[r.IntN(roster.Len())].id
 }
 
 // oneOfEach returns a random op of every kind.

@@ -91,7 +91,7 @@ func layoutRoster[K ~uint64, V any](c *wire.Codec, r *Roster[K, V], idOf func(*V
 	var last K
 	c.Repeat(r.Len(), func(i int) {
 		if !c.Reading() {
-			c.Group(func(c *wire.Codec) { layout(r.items[i], c) })
+			c.Group(func(c *wire.Codec) { layout(r.entries[i].item, c) })
 			return
 		}
 		item := new(V)

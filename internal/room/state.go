@@ -8,6 +8,7 @@ package room
 import (
 	"cmp"
 	"time"
+	"unique"
 
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/wire"
@@ -105,11 +106,23 @@ type Object struct {
 	Stream     Sample
 	// Slot indexes the server's stream tables. It is not replicated.
 	Slot int
+	// small holds a short stream value in the same cache lines.
+	small [40]byte
 
 	Traits
 	Props Table[Property]
 
 	moves streak
+}
+
+// SetStream replaces the stream's value with a copy of sample's, in place.
+func (o *Object) SetStream(sample *Sample) {
+	buffer := o.Stream.Value[:0]
+	if len(sample.Value) <= len(o.small) && cap(buffer) <= 2*len(o.small) {
+		buffer = o.small[:0]
+	}
+	o.Stream = *sample
+	o.Stream.Value = append(buffer, sample.Value...)
 }
 
 // Traits are what an object is given when it is spawned.
@@ -242,7 +255,10 @@ func (s *Settings) Layout(c *wire.Codec) {
 
 func (t *Traits) layout(c *wire.Codec) {
 	c.Flags(&t.Keep, &t.Locked, &t.PerRound)
-	c.Text(&t.Kind)
+	if c.Text(&t.Kind); c.Reading() {
+		// Many objects have few kinds, and a stream's is compared with each value.
+		t.Kind = unique.Make(t.Kind).Value()
+	}
 	c.Text(&t.Key)
 }
 

@@ -2,7 +2,6 @@ package room
 
 import (
 	"iter"
-	"slices"
 )
 
 // A Table maps keys to values. Its order follows from what was done to it and
@@ -100,58 +99,5 @@ func (t *Table[V]) restore(i int, key string, value V) {
 	t.rows[i], t.rows[j] = t.rows[j], t.rows[i]
 	if t.index != nil {
 		t.index[t.rows[i].key], t.index[t.rows[j].key] = i, j
-	}
-}
-
-// A Roster holds things in the order of their ids.
-type Roster[K ~uint64, V any] struct {
-	ids   []K
-	items []*V
-}
-
-// Len is the number of things.
-func (r *Roster[K, V]) Len() int { return len(r.ids) }
-
-// Get returns nil if there is no such id.
-func (r *Roster[K, V]) Get(id K) *V {
-	if i, ok := slices.BinarySearch(r.ids, id); ok {
-		return r.items[i]
-	}
-	return nil
-}
-
-// All yields the things, lowest id first. Any of them may be removed meanwhile.
-func (r *Roster[K, V]) All() iter.Seq[*V] {
-	return func(yield func(*V) bool) {
-		for i := 0; i < len(r.ids); {
-			id := r.ids[i]
-			if !yield(r.items[i]) {
-				return
-			}
-			if i >= len(r.ids) || r.ids[i] != id {
-				var present bool
-				if i, present = slices.BinarySearch(r.ids, id); !present {
-					continue
-				}
-			}
-			i++
-		}
-	}
-}
-
-func (r *Roster[K, V]) put(id K, item *V) {
-	i, ok := slices.BinarySearch(r.ids, id)
-	if ok {
-		r.items[i] = item
-		return
-	}
-	r.ids = slices.Insert(r.ids, i, id)
-	r.items = slices.Insert(r.items, i, item)
-}
-
-func (r *Roster[K, V]) delete(id K) {
-	if i, ok := slices.BinarySearch(r.ids, id); ok {
-		r.ids = slices.Delete(r.ids, i, i+1)
-		r.items = slices.Delete(r.items, i, i+1)
 	}
 }

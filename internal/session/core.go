@@ -22,7 +22,8 @@ const (
 	longestFrame = 1 << 30
 )
 
-var defaultLimits = limits.Defaults()
+// DefaultLimits stand in until the server has told its own.
+var DefaultLimits = limits.Defaults()
 
 // A Core is one session. One goroutine at a time may use it.
 type Core struct {
@@ -48,8 +49,8 @@ type Core struct {
 }
 
 // New returns a session that starts once it is told to Dial.
-func New(hello protocol.Hello) *Core {
-	return &Core{hello: hello, limits: defaultLimits, closeBy: lane.Never, sender: sender{due: lane.Never}}
+func New(hello protocol.Hello) Core {
+	return Core{hello: hello, limits: DefaultLimits, closeBy: lane.Never, sender: sender{due: lane.Never}}
 }
 
 // Dial starts to connect.

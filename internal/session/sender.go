@@ -18,6 +18,8 @@ type sender struct {
 	outbox stream.Outbox
 	slots  stream.Slots[outgoing]
 	slotOf map[room.ObjectID]int
+	// lastSlot spares the many games with one stream a look in slotOf.
+	lastSlot int
 
 	grid   beat.Grid
 	noBeat bool
@@ -46,7 +48,10 @@ func (c *Core) SetBeat(grid beat.Grid, noBeat bool) { c.sender.grid, c.sender.no
 // Publish makes a copy of sample the newest value of an object's stream.
 func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint64, sample *room.Sample) {
 	s := &c.sender
-	slot := s.slotOf[object]
+	slot := s.lastSlot
+	if slot == 0 || s.slots.At(slot).Object != object {
+		slot = s.slotOf[object]
+	}
 	if slot == 0 {
 		if s.slotOf == nil {
 			s.slotOf = map[room.ObjectID]int{}
@@ -54,6 +59,7 @@ func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint6
 		slot = s.slots.Add(outgoing{protocol.StreamValue{Object: object, Generation: generation}, true})
 		s.slotOf[object] = slot
 	}
+	s.lastSlot = slot
 	out := s.slots.At(slot)
 	if out.left {
 		out.Sequence++

@@ -78,8 +78,10 @@ func (h *Host) Open(p *pump.Pump) pump.Wire {
 // Start implements pump.Wire. Every name leads to the one server.
 func (h *Host) Start(string) { h.pump.Dial([]netip.AddrPort{ServerAddr}, h.world.entropy) }
 
-// Now implements pump.Wire.
-func (h *Host) Now() time.Duration { return h.world.now + h.uptime }
+// Clock implements pump.Wire.
+func (h *Host) Clock() func() time.Duration {
+	return func() time.Duration { return h.world.now + h.uptime }
+}
 
 // WakeAt implements pump.Wire.
 func (h *Host) WakeAt(deadline time.Duration) { h.alarm.set(deadline - h.uptime) }

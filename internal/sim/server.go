@@ -54,7 +54,7 @@ func (s *shell) receive(from netip.AddrPort, packet []byte) {
 		w.events.Push(s.server.frozenUntil, event{to: s, addr: from, packet: packet})
 		return
 	}
-	s.loop().Receive(s.server.Now(), from, packet)
+	s.loop().Receive(s.server.Now(), relay.Packet{From: from, Bytes: packet})
 	w.recycle(packet)
 	s.advance()
 }

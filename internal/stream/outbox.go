@@ -10,13 +10,31 @@ import (
 
 // An Outbox is the set of slots whose value the other end does not have yet.
 type Outbox struct {
-	due   []uint64 // one bit for each slot
+	// first is inline, and is all that a small room needs.
+	first block
+	more  []block
 	count int
 	// cursor makes the slots take turns when a link cannot carry them all.
 	cursor int
+}
+
+// A block is one cache line.
+type block struct {
+	due uint32 // one bit for each slot
 	// sent is, for each slot, the low bits of the receipt under which its newest
 	// value left, or zero. A chance match only costs a resend.
-	sent []uint32
+	sent [blockSlots]uint32
+}
+
+const blockSlots = 15
+
+func (o *Outbox) slots() int { return (1 + len(o.more)) * blockSlots }
+
+func (o *Outbox) locate(slot int) (b *block, index int) {
+	if slot < blockSlots {
+		return &o.first, slot
+	}
+	return &o.more[slot/blockSlots-1], slot % blockSlots
 }
 
 // Len is the number of slots that are due.
@@ -24,49 +42,45 @@ func (o *Outbox) Len() int { return o.count }
 
 // Mark says that slot has a new value.
 func (o *Outbox) Mark(slot int) {
-	for slot >= len(o.sent) {
-		if o.sent = append(o.sent, 0); len(o.sent) > 64*len(o.due) {
-			o.due = append(o.due, 0)
-		}
+	for slot >= o.slots() {
+		o.more = append(o.more, block{})
 	}
-	o.sent[slot] = 0
-	if bit := uint64(1) << (slot % 64); o.due[slot/64]&bit == 0 {
-		o.due[slot/64] |= bit
-		o.count++
-	}
+	b, i := o.locate(slot)
+	o.count += int(^b.due >> i & 1)
+	b.due, b.sent[i] = b.due|1<<i, 0
 }
 
 // Forget says that slot's value need not be carried.
 func (o *Outbox) Forget(slot int) {
-	if slot >= len(o.sent) {
-		return
+	if slot < o.slots() {
+		o.settle(slot, 0)
 	}
-	o.sent[slot] = 0
-	if bit := uint64(1) << (slot % 64); o.due[slot/64]&bit != 0 {
-		o.due[slot/64] &^= bit
-		o.count--
-	}
+}
+
+func (o *Outbox) settle(slot int, sent uint32) {
+	b, i := o.locate(slot)
+	o.count -= int(b.due >> i & 1)
+	b.due, b.sent[i] = b.due&^(1<<i), sent
 }
 
 // Next returns the slot whose turn it is. Len must not be zero.
 func (o *Outbox) Next() int {
 	for {
-		word := o.cursor / 64
-		if word >= len(o.due) {
+		if o.cursor >= o.slots() {
 			o.cursor = 0
-		} else if ahead := o.due[word] >> (o.cursor % 64); ahead == 0 {
-			o.cursor = (word + 1) * 64
-		} else {
-			o.cursor += bits.TrailingZeros64(ahead)
+		}
+		b, i := o.locate(o.cursor)
+		if ahead := b.due >> i; ahead != 0 {
+			o.cursor += bits.TrailingZeros32(ahead)
 			return o.cursor
 		}
+		o.cursor += blockSlots - i
 	}
 }
 
 // Sent says that the value of the slot that Next gave has left.
 func (o *Outbox) Sent(slot int, receipt lane.Receipt) {
-	o.Forget(slot)
-	o.sent[slot] = tag(receipt)
+	o.settle(slot, tag(receipt))
 	o.cursor = slot + 1
 }
 
@@ -74,8 +88,8 @@ func (o *Outbox) Sent(slot int, receipt lane.Receipt) {
 // It reports whether there was any.
 func (o *Outbox) Lost(receipt lane.Receipt) bool {
 	before := o.count
-	for slot, sent := range o.sent {
-		if sent == tag(receipt) {
+	for slot := range o.slots() {
+		if b, i := o.locate(slot); b.sent[i] == tag(receipt) {
 			o.Mark(slot)
 		}
 	}

@@ -13,7 +13,7 @@ func TestAnOutboxIsTheSlotsWhoseNewestValueIsUnsentOrLost(t *testing.T) {
 		var o Outbox
 		var receipt lane.Receipt
 		due, sent := map[int]bool{}, map[int]lane.Receipt{}
-		slots := rapid.SampledFrom([]int{1, 2, 63, 64, 65, 200})
+		slots := rapid.SampledFrom([]int{1, 2, 14, 15, 16, 200})
 		t.Repeat(map[string]func(*rapid.T){
 			"mark": func(t *rapid.T) {
 				slot := slots.Draw(t, "slot")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/prefetch"
 )
 
 // A Conn is one end of an established connection. It joins the mechanisms in
@@ -75,6 +76,16 @@ func (c *Conn) startPath(now, rtt time.Duration) {
 	rtt = min(max(rtt, granularity), maxInitialRTT)
 	c.recovery.rtt = newRTT(rtt)
 	c.congestion = newCongestion(now, rtt)
+}
+
+// Prefetch fetches what a packet in and a packet out need beyond the Conn itself.
+func (c *Conn) Prefetch() {
+	prefetch.Behind(c.opener.current)
+	prefetch.Behind(c.sealer.current)
+	if packets := &c.recovery.packets; packets.size() > 0 {
+		prefetch.Value(packets.at(0))
+		prefetch.Value(packets.at(packets.size()))
+	}
 }
 
 // ID is the name that the server gave this connection.
