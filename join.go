@@ -88,7 +88,7 @@ func (c *Client) join(mode protocol.Mode, name string, options RoomOptions) *Req
 	core, _ := c.pump.Lock()
 	join.ID, join.Visit, join.Mode, join.Room = c.nextID(), core.BeginVisit(), mode, name
 	c.pump.Unlock()
-	joined := &Room{client: c, visit: join.Visit, state: new(room.State)}
+	joined := &Room{client: c, visit: join.Visit}
 	finish := func(_ []int64, err *Error) {
 		if c.joining = nil; err == nil && joined.self == 0 {
 			err = fault.New(fault.Protocol, "the server answered a join without a room")
@@ -135,7 +135,7 @@ func (c *Client) entered(m *protocol.Entered) bool {
 		return false
 	}
 	r := c.joining.room
-	r.state, r.self, r.created, r.origin, r.catchingUp = m.State, m.Peer, m.Created, m.Origin, true
+	r.state, r.self, r.created, r.origin, r.catchingUp = *m.State, m.Peer, m.Created, m.Origin, true
 	core, _ := c.pump.Lock()
 	core.SetBeat(beat.Grid{Zero: m.Beat, Period: m.State.Period()}, m.State.NoBeat)
 	c.pump.Unlock()

@@ -196,8 +196,8 @@ func (r *Room) reset(m *protocol.Reset) bool {
 			r.retire(old.ID)
 		}
 	}
-	m.State.KeepNewerStreams(r.state, r.self)
-	r.state = m.State
+	m.State.KeepNewerStreams(&r.state, r.self)
+	r.state = *m.State
 	r.adoptStreams()
 	r.emit(Reset{})
 	r.client.abandonThrough(m.Decided)

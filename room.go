@@ -13,7 +13,7 @@ import (
 // peer has left, it keeps its last state and refuses requests.
 type Room struct {
 	client *Client
-	state  *room.State
+	state  room.State
 	self   room.PeerID
 	visit  protocol.Visit
 	// origin is the server's clock at room time zero.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/prefetch"
 )
 
 // A worker runs the frames of some players, each at its own phase.
@@ -79,7 +80,8 @@ func (w *worker) play() {
 		if behind := w.now() - start; behind > 2*frame {
 			start += behind.Truncate(frame)
 		}
-		for _, p := range w.players {
+		for i, p := range w.players {
+			w.prefetch(i)
 			now := w.now()
 			for now < start+p.phase || now > served+time.Millisecond {
 				w.fleet.serve(start + p.phase - now)
@@ -92,6 +94,19 @@ func (w *worker) play() {
 			}
 		}
 		w.delivered.Store(w.counted)
+	}
+}
+
+// prefetch hides that each of thousands of clients has left the cache by its next
+// frame.
+func (w *worker) prefetch(current int) {
+	prefetch.Value(w.players[(current+2)%len(w.players)])
+	next := w.players[(current+1)%len(w.players)]
+	prefetch.Value(next.client)
+	prefetch.Value(next.room)
+	prefetch.Value(&next.value[0])
+	if len(next.heard) > 0 {
+		prefetch.Value(&next.heard[0])
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 const (
 	busyRate   = 2000 // packets a second
 	ratePeriod = 100 * time.Millisecond
-	gathering  = 500 * time.Microsecond
+	gathering  = 800 * time.Microsecond
 	// longestHold bounds how long other goroutines go without this thread.
 	longestHold = 5 * time.Millisecond
 )
