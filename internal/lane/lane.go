@@ -87,6 +87,8 @@ type Link interface {
 	// that has ended needs one more Flush and can then be dropped.
 	Err() error
 
+	// HeardAt is when something last came from the other end.
+	HeardAt() time.Duration
 	Stats() Stats
 }
 

@@ -148,6 +148,9 @@ func (c *Conn) Err() error {
 	return c.err
 }
 
+// HeardAt implements lane.Link.
+func (c *Conn) HeardAt() time.Duration { return c.heardAt }
+
 // Stats implements lane.Link.
 func (c *Conn) Stats() lane.Stats {
 	return lane.Stats{
