@@ -1,0 +1,61 @@
+package websock
+
+import (
+	"net"
+	"sync"
+	"syscall"
+)
+
+// unsentBytes is how much the kernel should hold that it has not sent yet.
+const unsentBytes = 8 << 10
+
+// A carrier is the TCP connection under a WebSocket. While corked it gathers
+// writes, so that a batch costs one system call. A nil one does nothing.
+type carrier struct {
+	net.Conn
+	mu     sync.Mutex
+	corked bool
+	held   []byte
+}
+
+func newCarrier(conn net.Conn) *carrier {
+	if socket, ok := conn.(syscall.Conn); ok {
+		if raw, err := socket.SyscallConn(); err == nil {
+			_ = raw.Control(limitUnsent) // without it the link's window still bounds the queue
+		}
+	}
+	return &carrier{Conn: conn}
+}
+
+func (c *carrier) Write(b []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.corked {
+		return c.Conn.Write(b)
+	}
+	c.held = append(c.held, b...)
+	return len(b), nil
+}
+
+func (c *carrier) cork() {
+	if c != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.corked = true
+	}
+}
+
+func (c *carrier) uncork() (err error) {
+	if c == nil {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.held) > 0 {
+		_, err = c.Conn.Write(c.held)
+	}
+	if c.corked, c.held = false, c.held[:0]; cap(c.held) > maxIdleBuffer {
+		c.held = nil
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+package websock
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/session"
+	"github.com/tandem/tandem/internal/udp"
+	"github.com/tandem/tandem/internal/ws"
+)
+
+// A Route is a client's way to a server over WebSocket.
+type Route struct {
+	URL string
+	// Encrypt runs Noise inside, as a pin does too.
+	Encrypt bool
+	// Life ends every socket when it is done.
+	Life context.Context
+	Now  func() time.Duration
+	// Poke has the session flush its attempts and its link.
+	Poke func()
+
+	running sync.WaitGroup
+}
+
+// Name implements session.Route.
+func (*Route) Name() string { return ws.Name }
+
+// Dial implements session.Route.
+func (r *Route) Dial(_ time.Duration, pin *udp.PublicKey) session.Attempt {
+	ctx, cancel := context.WithCancel(r.Life)
+	a := &attempt{cancel: cancel}
+	r.running.Go(func() {
+		defer cancel()
+		p, link, err := r.connect(ctx, pin)
+		a.finish(link, err)
+		if r.Poke(); err == nil {
+			defer context.AfterFunc(r.Life, p.end)()
+			p.run(link)
+		}
+	})
+	return a
+}
+
+// Wait returns once Life is done and the last messages have left, which takes a
+// round trip, and 1 s at the most.
+func (r *Route) Wait() { r.running.Wait() }
+
+// connect shakes hands, again and again while the server is busy.
+func (r *Route) connect(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Link, *fault.Error) {
+	ctx, cancel := context.WithTimeout(ctx, ws.HandshakeTimeout)
+	defer cancel()
+	for giveUpAt := r.Now() + ws.AnswerTimeout; ; {
+		greeting, err := ws.Greet(r.Encrypt, pin, rand.Reader)
+		if err != nil {
+			return nil, nil, err
+		}
+		p, reply, err := r.greet(ctx, greeting)
+		if err != nil {
+			return nil, nil, err
+		}
+		agreed, err := greeting.Finish(r.URL, reply)
+		if err == nil {
+			p.poke = r.Poke
+			return p, ws.NewLink(r.Now(), agreed, p), nil
+		}
+		if p.abort(); !ws.IsBusy(reply) || r.Now() >= giveUpAt {
+			return nil, nil, err
+		}
+		select {
+		case <-time.After(ws.BusyPause):
+		case <-ctx.Done():
+			return nil, nil, err
+		}
+	}
+}
+
+// greet opens a socket, and returns the server's first message.
+func (r *Route) greet(ctx context.Context, g *ws.Greeting) (*pipe, []byte, *fault.Error) {
+	answered, cancel := context.WithTimeout(ctx, ws.AnswerTimeout)
+	defer cancel()
+	p, err := open(answered, r.URL, g.Subprotocol)
+	if err != nil {
+		if answered.Err() != nil {
+			err = fmt.Errorf("no answer in %v", ws.AnswerTimeout)
+		}
+		return nil, nil, ws.Unreachable(r.URL, err)
+	}
+	keep := context.AfterFunc(ctx, p.abort)
+	if g.Hello != nil {
+		_ = p.write(g.Hello) // a refusal may be waiting, even if this fails
+	}
+	reply, err := p.read(ws.MaxGreeting)
+	if !keep() {
+		err = fmt.Errorf("the handshake did not finish in %v", ws.HandshakeTimeout)
+	}
+	if err != nil {
+		p.abort()
+		return nil, nil, ws.Unreachable(r.URL, cause(err))
+	}
+	return p, reply, nil
+}
+
+type attempt struct {
+	cancel func()
+
+	mu        sync.Mutex
+	link      *ws.Link
+	err       *fault.Error
+	cancelled bool
+}
+
+func (*attempt) Flush(time.Duration, lane.Output) time.Duration { return lane.Never }
+
+func (a *attempt) Result() (session.Link, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch {
+	case a.err != nil:
+		return nil, a.err
+	case a.link != nil:
+		return a.link, nil
+	}
+	return nil, nil
+}
+
+func (a *attempt) Cancel() {
+	a.cancel()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.cancelled = true; a.link != nil {
+		a.link.Discard()
+	}
+}
+
+func (a *attempt) finish(link *ws.Link, err *fault.Error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.link, a.err = link, err; a.cancelled && link != nil {
+		link.Discard()
+	}
+}

@@ -1,0 +1,9 @@
+//go:build linux || darwin
+
+package websock
+
+import "golang.org/x/sys/unix"
+
+func limitUnsent(socket uintptr) {
+	_ = unix.SetsockoptInt(int(socket), unix.IPPROTO_TCP, unix.TCP_NOTSENT_LOWAT, unsentBytes)
+}
