@@ -21,6 +21,9 @@ type Options struct {
 	Version string
 	// Name is what other peers see.
 	Name string
+	// HostKey is the app's secret on the server, which a headless host needs. Give
+	// it only to programs that you run, with an address that pins the server's key.
+	HostKey string
 	// Network is nil for UDP. A server in the same process has one that needs no
 	// socket, and so has the simulator.
 	Network Network
@@ -35,11 +38,14 @@ type Client struct {
 	limits *limits.Set
 	err    *Error
 	// room is the room whose frames are being read. It may have been left.
-	room               *Room
-	joining            *pendingJoin
-	connected, polling bool
-	inbox              session.Inbox
-	pump               pump.Pump
+	room                 *Room
+	joining              *pendingJoin
+	connected, polling   bool
+	paused, reconnecting bool
+	// unfinished is set while inbox has not been read to its end.
+	unfinished bool
+	inbox      session.Inbox
+	pump       pump.Pump
 
 	name   string
 	lastID protocol.RequestID
@@ -61,6 +67,7 @@ func Connect(address string, options Options) *Client {
 		App:      cmp.Or(options.App, "demo"),
 		Version:  options.Version,
 		Name:     options.Name,
+		HostKey:  options.HostKey,
 	})
 	return c
 }
@@ -72,25 +79,52 @@ func (c *Client) Poll() {
 	if c.polling || c.err != nil {
 		return
 	}
+	if c.paused {
+		c.Flush()
+		return
+	}
 	c.polling = true
 	defer func() { c.polling = false }()
 
 	var ended *Error
 	core, now := c.pump.Lock()
-	if len(c.inbox.Frames) == 0 && !c.room.catchUpDue() {
+	core.Polled(now)
+	c.reconnecting = core.Reconnecting()
+	if len(c.inbox.Frames) == 0 && !c.unfinished {
 		core.Take(now, &c.inbox)
 		c.limits, c.connected, ended = core.Limits(), c.connected || c.inbox.Welcomed, core.Err()
-	} else if core.HasNews() {
+	} else if core.HasNews(now) {
 		c.pump.Signal()
 	}
 	c.pump.Flush(now)
 
-	if !c.readInbox() {
+	if c.unfinished = !c.readInbox(); c.unfinished {
 		c.pump.Signal()
 	} else if ended != nil {
 		c.end(ended)
 	}
 }
+
+// Pause declares that the game is busy, as with loading a level. Until Unpause,
+// Poll only sends: events queue, and streams keep their newest value. Inside a
+// handler it takes effect after the events of that change. A host keeps its role
+// through 10 s of a pause, where it would lose it after 3 s without a Poll.
+func (c *Client) Pause() { c.setPaused(true) }
+
+// Unpause ends a pause.
+func (c *Client) Unpause() { c.setPaused(false) }
+
+func (c *Client) setPaused(paused bool) {
+	c.paused = paused
+	core, now := c.pump.Lock()
+	core.SetPaused(now, paused)
+	c.pump.Flush(now)
+	c.pump.Signal()
+}
+
+// Reconnecting reports whether the server has fallen silent and the client is
+// trying to resume, as of the last Poll. Requests can still be made meanwhile.
+func (c *Client) Reconnecting() bool { return c.reconnecting && c.err == nil }
 
 // Flush sends what the game has queued. Without it the next Poll does, a frame
 // later.
@@ -162,6 +196,8 @@ func (c *Client) end(err *Error) {
 
 // Stats describes a client's link to the server.
 type Stats struct {
+	// Transport is "udp" or "websocket", once there has been a connection.
+	Transport string
 	// RoundTrip is smoothed, and Jitter is its mean deviation.
 	RoundTrip, Jitter time.Duration
 	// Loss is the recent share of sent packets that were lost, from 0 to 1.
@@ -179,7 +215,7 @@ func (c *Client) Stats() Stats {
 	defer c.pump.Unlock()
 	s := core.Stats()
 	return Stats{
-		RoundTrip: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
+		Transport: core.Transport(), RoundTrip: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
 		BytesSent: s.BytesSent, BytesReceived: s.BytesReceived,
 		PacketsSent: s.PacketsSent, PacketsReceived: s.PacketsReceived,
 		Dropped: s.DatagramsDropped,

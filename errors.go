@@ -17,6 +17,7 @@ const (
 	ErrBadValue       Code = fault.BadValue       // a value cannot be encoded, or is not of the declared type
 	ErrClosed         Code = fault.Closed         // the client was closed, or the server shut down
 	ErrConflict       Code = fault.Conflict       // a condition did not hold
+	ErrExpired        Code = fault.Expired        // the server no longer holds this client's seat
 	ErrKicked         Code = fault.Kicked         // the host removed this peer
 	ErrLimitReached   Code = fault.LimitReached   // there are too many of something
 	ErrNotFound       Code = fault.NotFound       // no such object, player, peer or claim
@@ -33,7 +34,7 @@ const (
 	ErrRoomNotFound   Code = fault.RoomNotFound   // no room has that name or code
 	ErrTaken          Code = fault.Taken          // somebody else was first
 	ErrTooLarge       Code = fault.TooLarge       // something is over a limit on its size
-	ErrUnauthorized   Code = fault.Unauthorized   // a spectator cannot do that
+	ErrUnauthorized   Code = fault.Unauthorized   // a spectator cannot do that, or the host key is wrong
 	ErrUnreachable    Code = fault.Unreachable    // the server does not answer
 	ErrWrongKey       Code = fault.WrongKey       // the server's key is not the pinned one
 	ErrWrongPassword  Code = fault.WrongPassword  // the room needs another password

@@ -23,6 +23,10 @@ type (
 		Kicked bool
 		Reason string
 	}
+	// PeerAway is a peer falling silent. PeerBack or PeerLeft follows.
+	PeerAway struct{ Peer Peer }
+	// PeerBack is a peer that was away being heard again.
+	PeerBack struct{ Peer Peer }
 	// PlayerJoined is a seat being taken.
 	PlayerJoined struct{ Player Player }
 	// PlayerLeft is a seat being given up.
@@ -53,6 +57,11 @@ type (
 	}
 	// LockChanged is an object being locked or unlocked.
 	LockChanged struct{ Object Object }
+	// ZoneChanged is an object moving to another zone.
+	ZoneChanged struct{ Object Object }
+	// SightChanged is an object coming into this peer's sight, with its stream's
+	// present value, or going out of it.
+	SightChanged struct{ Object Object }
 	// Streamed is a new value of an object's stream, from another peer or with a
 	// spawn or a change of owner.
 	Streamed struct{ Object Object }
@@ -68,8 +77,11 @@ type (
 		Player Player
 	}
 
-	// Received is a message. Object has an id if it is an RPC.
+	// Received is a message. Object has an id if it is an RPC. For a reliable
+	// message to the host, ToHost is set and the handlers run as one transaction:
+	// see [Host].
 	Received struct {
+		ToHost bool
 		Name   string
 		Value  Value
 		From   Peer
@@ -132,7 +144,12 @@ type handlers struct {
 
 func (r *Room) emit(e Event) { r.eventHandlers.call(e) }
 
-func (r *Room) streamed(object *room.Object) { r.streamHandlers.call(object) }
+func (r *Room) streamed(object *room.Object) {
+	if r.observer != nil && object.Stream.Sequence > 0 {
+		r.observer.Stream(r.Time(), &r.state, object)
+	}
+	r.streamHandlers.call(object)
+}
 
 func (r *Room) report(problem Event) {
 	if len(r.problems) < mostProblems && !r.ended {
@@ -195,3 +212,7 @@ func (Reset) isEvent()           {}
 func (Closed) isEvent()          {}
 func (Refused) isEvent()         {}
 func (BadValue) isEvent()        {}
+func (PeerAway) isEvent()        {}
+func (PeerBack) isEvent()        {}
+func (ZoneChanged) isEvent()     {}
+func (SightChanged) isEvent()    {}

@@ -6,13 +6,14 @@ import (
 )
 
 // readInbox applies what the pump has queued. It reports false if it stopped
-// early, after a join.
+// early, after a join or for a pause.
 func (c *Client) readInbox() (finished bool) {
 	if c.room != nil {
 		c.room.catchUp()
+		c.room.runErrands()
 		c.room.reportProblems()
 	}
-	for len(c.inbox.Frames) > 0 {
+	for len(c.inbox.Frames) > 0 && !c.paused {
 		frame := c.inbox.Frames[0]
 		c.inbox.Frames = c.inbox.Frames[1:]
 		if !c.readFrame(frame) {
@@ -20,6 +21,9 @@ func (c *Client) readInbox() (finished bool) {
 		} else if frame.Type == protocol.TypeEntered {
 			return false
 		}
+	}
+	if c.paused {
+		return false
 	}
 	c.inbox.Frames = nil
 	// Streams come last, when the objects and owners that they follow are known.
@@ -41,7 +45,9 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 	switch frame.Type {
 	case protocol.TypeAnswer:
 		return read(frame, func(m *protocol.Answer) bool {
-			c.answer(m.ID, m.Results, m.Err)
+			if c.answer(m.ID, m.Results, m.Err); c.inRoom() {
+				c.room.runErrands()
+			}
 			return true
 		})
 	case protocol.TypeEntered:

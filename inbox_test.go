@@ -20,7 +20,7 @@ func (silence) Start(string)                {}
 func FuzzClientBehindTheEncryption(f *testing.F) {
 	l := limits.Defaults()
 	state, _ := room.New(l, room.Settings{}.WithDefaults(l), nil)
-	_, _ = state.Admit(l, "Ada", []string{"Ada"})
+	_, _ = state.Admit(l, room.Party{Name: "Ada", Players: []string{"Ada"}})
 	entered := protocol.Append(nil, &protocol.Entered{ID: 1, Peer: 1, State: state})
 	field := room.Field{Key: "a", Property: room.Property{Value: []byte{1}, PerRound: true}}
 	for _, m := range []protocol.Message{

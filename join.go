@@ -2,8 +2,8 @@ package tandem
 
 import (
 	"cmp"
+	"time"
 
-	"github.com/tandem/tandem/internal/beat"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
@@ -17,6 +17,9 @@ type RoomOptions struct {
 	Players []string
 	// Spectator enters with no player.
 	Spectator bool
+	// Headless enters with no player, to be the host: it has the role whenever it is
+	// fit. The client needs Options.HostKey.
+	Headless bool
 	// Password opens the room, or locks one that is created.
 	Password string
 	// Filter limits which rooms QuickJoin picks. A room that it creates gets the
@@ -38,7 +41,28 @@ type RoomOptions struct {
 	// NoBeat has the server pass on each stream value at once. That saves a few
 	// milliseconds, and costs a packet for each sender and receiver.
 	NoBeat bool
+	// Grace is how long the seat of a peer that is away is held; 30 s if zero.
+	Grace time.Duration
+	// Linger is how long the room outlives its last peer.
+	Linger time.Duration
+	// HostLoss is what the room does while it has no headless host.
+	HostLoss HostLoss
+	// Record has the server record the room.
+	Record bool
 }
+
+// A HostLoss is what a room does while it has no headless host.
+type HostLoss uint8
+
+// With the last two, no player is ever host.
+const (
+	// AppointPlayer makes a player's peer the host.
+	AppointPlayer = HostLoss(room.AppointPlayer)
+	// WaitForHost leaves the room with no host. Messages to the host wait.
+	WaitForHost = HostLoss(room.WaitForHost)
+	// CloseRoom ends the room when its last headless peer has left.
+	CloseRoom = HostLoss(room.CloseRoom)
+)
 
 // Create creates a room and enters it as its host. A room with no name is named
 // by its join code.
@@ -109,14 +133,18 @@ func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
 	switch {
 	case o.MaxPlayers < 0 || o.SendRate < 0:
 		return nil, fault.New(fault.BadRequest, "MaxPlayers (%d) and SendRate (%d) cannot be negative", o.MaxPlayers, o.SendRate)
-	case o.Spectator && len(o.Players) > 0:
-		return nil, fault.New(fault.BadRequest, "a spectator has no players")
-	case !o.Spectator && len(o.Players) == 0:
+	case (o.Spectator || o.Headless) && len(o.Players) > 0 || o.Spectator && o.Headless:
+		return nil, fault.New(fault.BadRequest, "a peer has players, or is a spectator, or is headless")
+	case !o.Spectator && !o.Headless && len(o.Players) == 0:
 		o.Players = []string{""}
 	}
 	join := &protocol.Join{
 		Password: o.Password,
-		Settings: room.Settings{MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate},
+		Headless: o.Headless,
+		Settings: room.Settings{
+			MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate,
+			Grace: o.Grace, Linger: o.Linger, HostLoss: room.HostLoss(o.HostLoss), Record: o.Record,
+		},
 	}
 	for _, name := range o.Players {
 		join.Players = append(join.Players, cmp.Or(name, clientName))
@@ -137,7 +165,7 @@ func (c *Client) entered(m *protocol.Entered) bool {
 	r := c.joining.room
 	r.state, r.self, r.created, r.origin, r.catchingUp = *m.State, m.Peer, m.Created, m.Origin, true
 	core, _ := c.pump.Lock()
-	core.SetBeat(beat.Grid{Zero: m.Beat, Period: m.State.Period()}, m.State.NoBeat)
+	core.Enter(m.Beat, m.State.Settings)
 	c.pump.Unlock()
 	c.room = r
 	r.adoptStreams()

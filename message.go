@@ -5,8 +5,8 @@ import (
 	"github.com/tandem/tandem/internal/room"
 )
 
-// A Target says who gets a message: [Others], [All], [Host], [Owner], or a [Peer]
-// or [Peers].
+// A Target says who gets a message: [Others], [All], [Host], [Owner], a [Zone], or a
+// [Peer] or [Peers].
 type Target interface {
 	address(*Room, *room.Send)
 }
@@ -17,7 +17,11 @@ type audience room.Audience
 const (
 	Others audience = audience(room.ToOthers)
 	All    audience = audience(room.ToAll)
-	Host   audience = audience(room.ToHost)
+	// A reliable message to the Host takes effect once, whoever is host by then. All
+	// that its handler asks for is one update, and its reads see the host's
+	// unconfirmed writes. If that update is refused, or the host is lost first, a
+	// handler runs again; so keep effects in the room and not in variables.
+	Host audience = audience(room.ToHost)
 	// Owner is the owner of the object that an RPC is about.
 	Owner audience = audience(room.ToOwner)
 )
@@ -128,11 +132,14 @@ func (m MessageOf[T]) handle(r *Room, aboutObject bool, f func(Peer, Object, T))
 // sender or its object as this peer knows them.
 func (r *Room) delivered(m *protocol.Delivered) bool {
 	if e := r.received(&m.Sent); m.Visit == r.visit && e.From.Exists() && (m.Object == 0 || e.Object.Exists()) {
+		if r.observer != nil {
+			r.observer.Cast(r.Time(), &r.state, &m.Sent)
+		}
 		r.emit(e)
 	}
 	return true
 }
 
 func (r *Room) received(m *room.Sent) Received {
-	return Received{Name: m.Name, Value: Value{m.Value}, From: Peer{r, m.From}, Object: r.objectOrZero(m.Object)}
+	return Received{ToHost: m.Errand != 0, Name: m.Name, Value: Value{m.Value}, From: Peer{r, m.From}, Object: r.objectOrZero(m.Object)}
 }

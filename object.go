@@ -25,6 +25,8 @@ type SpawnOptions struct {
 	// level may spawn it; it is made once, for the host's role. Once it has been
 	// despawned, spawning it succeeds with an object that does not exist.
 	Key string
+	// Zone limits its stream to the peers who watch that zone.
+	Zone string
 	// ForHost gives it to the host's role: it follows whoever is host.
 	ForHost bool
 	// Keep passes it to the host's role when its owner leaves.
@@ -38,7 +40,7 @@ type SpawnOptions struct {
 // Spawn makes an object.
 func (r *Room) Spawn(kind string, options SpawnOptions) *RequestFor[Object] {
 	blueprint, err := blueprintOf(options.With, kind)
-	blueprint.Traits = room.Traits{Kind: kind, Key: options.Key, Keep: options.Keep, Locked: options.Locked, PerRound: options.PerRound}
+	blueprint.Traits = room.Traits{Kind: kind, Zone: options.Zone, Key: options.Key, Keep: options.Keep, Locked: options.Locked, PerRound: options.PerRound}
 	if len(blueprint.Stream.Value) > 0 {
 		blueprint.Stream.Written = r.Time()
 	}

@@ -1,6 +1,7 @@
 package tandem_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tandem/tandem"
@@ -103,8 +104,9 @@ func TestSpectatorsWatchAndTalkAndNeverHost(t *testing.T) {
 	ada.Leave()
 	w.settle()
 	same(t, "there is a host", fan.Host().Exists(), false)
-	fails(t, chat.Send(fan.Room, tandem.Host, "hello?"), tandem.ErrNotFound)
+	succeeds(t, chat.Send(fan.Room, tandem.Host, "hello?"))
 	bo := w.join("Bo")
+	w.until("the next host gets the message", func() bool { return slices.Contains(bo.diary, fan.Self().Name()+": hello?") })
 	same(t, "Bo hosts and has the ball", bo.IsHost() && bo.own(ball).Mine(), true)
 }
 

@@ -43,6 +43,12 @@ func (p Peer) Exists() bool { return p.room != nil && p.room.state.Peers.Get(p.i
 // Name is the name that the peer connected with.
 func (p Peer) Name() string { return p.data().Name }
 
+// Away reports whether the peer's connection is lost and its seat is being held.
+func (p Peer) Away() bool { return p.data().Away }
+
+// Headless reports whether the peer is a dedicated host.
+func (p Peer) Headless() bool { return p.data().Headless }
+
 // Players returns the peer's players. A spectator has none.
 func (p Peer) Players() []Player {
 	var players []Player

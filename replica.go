@@ -26,6 +26,9 @@ func remember[K comparable, V any](m *map[K]*V, id K, item *V) {
 // an update.
 func (r *Room) commit(m *protocol.Commit) bool {
 	defer func() { r.departed = departed{} }()
+	if open := r.client.open; m.By == r.self && len(open) > 0 {
+		open[0].ops = nil
+	}
 	var events []Event
 	for _, change := range m.Changes {
 		if change == nil {
@@ -47,6 +50,9 @@ func (r *Room) commit(m *protocol.Commit) bool {
 			}
 		}
 	}
+	if r.observer != nil {
+		r.observer.Commit(r.Time(), &r.state, m.Changes)
+	}
 	r.emitAll(events)
 	return true
 }
@@ -67,9 +73,15 @@ func (r *Room) emitAll(events []Event) {
 		if r.ended {
 			return // a handler closed the client
 		}
-		if e, ok := event.(Streamed); ok {
+		switch e := event.(type) {
+		case Streamed:
 			r.streamed(e.Object.data())
-		} else {
+		case *errand:
+			if r.IsHost() && !e.void {
+				r.errands.waiting = append(r.errands.waiting, e)
+				r.runErrands()
+			}
+		default:
 			r.emit(event)
 		}
 	}
@@ -92,7 +104,29 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 			events = append(events, PlayerLeft{player})
 		}
 		events = append(events, PeerLeft{peer, c.Kicked, c.Reason})
+	case *room.Presence:
+		if c.Away {
+			return append(events, PeerAway{Peer{r, c.Peer}})
+		}
+		events = append(events, PeerBack{Peer{r, c.Peer}})
+	case *room.Watched:
+		if c.Peer == r.self {
+			events = r.describeSight(events, &c.Sight)
+		}
+	case *room.Moved:
+		object := Object{r, c.Object}
+		if events = append(events, ZoneChanged{object}); object.InSight() != r.Self().Watches(c.Zone) {
+			events = append(events, SightChanged{object})
+		}
+	case *room.Sighted:
+		if object := r.state.Objects.Get(c.Object); object != nil && r.state.Writer(object) != r.self {
+			c.Stream.Arrived = r.Time() + r.origin
+			if r.refresh(object, &protocol.StreamValue{Generation: object.Generation, Sample: c.Stream}) {
+				events = append(events, Streamed{Object{r, c.Object}})
+			}
+		}
 	case *room.Appointed:
+		r.errands.dropAll()
 		events = append(events, HostChanged{Peer{r, c.Host}})
 	case *room.Written:
 		events = append(events, r.propertyChanged(c.Target, c.Key, c.Value, c.By))
@@ -117,8 +151,12 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 		player, _ := r.Claimant(c.Key)
 		events = append(events, Released{c.Key, player})
 	case *room.Sent:
+		if c.Errand != 0 {
+			return append(events, &errand{Sent: c, runsLeft: errandRuns})
+		}
 		events = append(events, r.received(c))
 	case *room.RoundStarted:
+		r.errands.drop(func(e *errand) bool { return e.PerRound })
 		events = append(r.describeRoundEnd(events), RoundStarted{int(c.Round)})
 	case *room.Configured:
 		events = append(events, SettingsChanged{})
@@ -153,15 +191,13 @@ func (r *Room) objectOrZero(id ObjectID) Object {
 	return Object{r, id}
 }
 
-func (r *Room) catchUpDue() bool { return r != nil && r.catchingUp }
-
 // catchUp tells a new peer what is in the room.
 func (r *Room) catchUp() {
 	if !r.catchingUp {
 		return
 	}
 	defer func() { r.catchingUp = false }()
-	var events []Event
+	var events, away []Event
 	addProperties := func(h holding) {
 		for key, property := range h.props.All() {
 			events = append(events, r.propertyChanged(h.target, key, property.Value, 0))
@@ -169,7 +205,9 @@ func (r *Room) catchUp() {
 	}
 	addProperties(r.holding())
 	for _, peer := range r.Peers() {
-		events = append(events, PeerJoined{peer})
+		if events = append(events, PeerJoined{peer}); peer.Away() {
+			away = append(away, PeerAway{peer})
+		}
 		for _, player := range peer.Players() {
 			events = append(events, PlayerJoined{player})
 			addProperties(player.holding())
@@ -184,7 +222,7 @@ func (r *Room) catchUp() {
 	for key, player := range r.Claims() {
 		events = append(events, Claimed{key, player})
 	}
-	r.emitAll(events)
+	r.emitAll(append(events, away...))
 }
 
 func (r *Room) reset(m *protocol.Reset) bool {
@@ -199,6 +237,10 @@ func (r *Room) reset(m *protocol.Reset) bool {
 	m.State.KeepNewerStreams(&r.state, r.self)
 	r.state = *m.State
 	r.adoptStreams()
+	r.errands.dropAll()
+	if r.observer != nil {
+		r.observer.Snapshot(r.Time(), &r.state)
+	}
 	r.emit(Reset{})
 	r.client.abandonThrough(m.Decided)
 	return true
@@ -212,6 +254,10 @@ func (r *Room) end(err *Error) {
 		err = nil
 	}
 	r.ended, r.err, r.early, r.catchingUp = true, err, nil, false
+	if r.errands.dropAll(); r.observer != nil {
+		r.observer.End(r.Time())
+		r.observer = nil
+	}
 	r.reportProblems()
 	r.emit(Closed{plain(err)})
 	r.eventHandlers.clear()

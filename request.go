@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
 )
 
 // A Request is something that was asked of the server. A loop can check Done each
@@ -42,6 +43,9 @@ func (r *Request) Wait(ctx context.Context) error {
 		return fault.New(fault.BadRequest, "Wait cannot be used inside a handler or an Update; use Then or Done")
 	}
 	for !r.done {
+		if c.paused {
+			return fault.New(fault.BadRequest, "Wait cannot finish while the client is paused; call Unpause first")
+		}
 		if c.Poll(); r.done {
 			break
 		}
@@ -94,6 +98,8 @@ type openRequest struct {
 	id          protocol.RequestID
 	finish      func(results []int64, err *Error)
 	changesRoom bool
+	// ops are those of an update that the room does not show yet.
+	ops []room.Op
 }
 
 // nextID is the id that the request given to the next ask must have.
@@ -109,7 +115,11 @@ func (c *Client) ask(m protocol.Message, finish func(results []int64, err *Error
 		return err
 	}
 	c.lastID++
-	c.open = append(c.open, openRequest{c.lastID, finish, m.Type() == protocol.TypeUpdate})
+	request := openRequest{id: c.lastID, finish: finish}
+	if update, ok := m.(*protocol.Update); ok {
+		request.changesRoom, request.ops = true, update.Ops
+	}
+	c.open = append(c.open, request)
 	return nil
 }
 

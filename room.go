@@ -23,6 +23,9 @@ type Room struct {
 	err                                 *Error
 
 	handlers
+	errands errands
+	// observer, if set, is told all that this peer sees.
+	observer room.Observer
 	// batch collects requests inside Update.
 	batch *batch
 	// departed keeps what a commit removed readable while its events run.
@@ -76,8 +79,8 @@ func (r *Room) Me() Player {
 	return Player{room: r}
 }
 
-// Host is the peer that makes the game's decisions. It does not exist while only
-// spectators are in the room.
+// Host is the peer that makes the game's decisions. It does not exist while no
+// peer in the room can be host.
 func (r *Room) Host() Peer { return Peer{r, r.state.Host} }
 
 // IsHost reports whether this peer is the host.
@@ -129,6 +132,12 @@ func (r *Room) NextRound() *Request { return r.request(nil, &room.NextRound{}) }
 // Kick removes a peer, who is shown the reason. Only the host can.
 func (r *Room) Kick(peer Peer, reason string) *Request {
 	return r.request(nil, &room.Kick{Peer: peer.idIn(r), Reason: reason})
+}
+
+// HandOver makes another peer the host. Only the host can.
+func (r *Room) HandOver(to Peer) *Request {
+	r.settleKeptObjects()
+	return r.request(nil, &room.HandOver{Peer: to.idIn(r)})
 }
 
 // SetClosed closes the room to new peers, or opens it. Only the host can.

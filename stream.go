@@ -50,10 +50,13 @@ func (s StreamOf[T]) Set(o Object, v T) error {
 	}
 
 	core, now := c.pump.Lock()
-	defer c.pump.Unlock()
 	written := max(core.ServerTime(now)-r.origin, 0)
 	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: written})
-	core.Publish(now, object.ID, object.Generation, &object.Stream)
+	object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &object.Stream)
+	c.pump.Unlock()
+	if r.observer != nil {
+		r.observer.Stream(written, &r.state, object)
+	}
 	return nil
 }
 

@@ -34,6 +34,8 @@ type batch struct {
 	ops   []room.Op
 	parts []part
 	err   *Error
+	// quiet keeps a failure from being a Refused event.
+	quiet bool
 }
 
 // A part is a request in a batch.
@@ -73,6 +75,9 @@ func (r *Room) submit(p part, err *Error, ops ...room.Op) {
 	if b.err == nil {
 		b.err = err
 	}
+	if err == nil {
+		r.suppose(ops)
+	}
 }
 
 func errNoRoom() *Error {
@@ -91,14 +96,16 @@ func (r *Room) send(b *batch) {
 	}
 	if err == nil {
 		err = c.ask(update, func(results []int64, err *Error) {
-			if err != nil {
+			if err != nil && !b.quiet {
 				r.emit(Refused{err})
 			}
 			b.finish(results, err)
 		})
 	}
 	if err != nil {
-		r.report(Refused{err})
+		if !b.quiet {
+			r.report(Refused{err})
+		}
 		b.finish(nil, err)
 	}
 }

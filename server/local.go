@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/session"
 )
 
 // A client in this process speaks the same protocol as any other, so that offline
@@ -70,7 +71,7 @@ func (w *localWire) Start(string) {
 		return
 	}
 	w.server.locals.add(w)
-	w.Pump.Dial([]netip.AddrPort{localServer}, rand.Reader)
+	w.Pump.Dial(session.UDPRoute{Addrs: []netip.AddrPort{localServer}, Rand: rand.Reader})
 }
 
 func (w *localWire) Send(_ netip.AddrPort, packet []byte) {

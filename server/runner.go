@@ -60,7 +60,7 @@ func (r *runner) run() {
 		r.readMail(loop)
 		// Read after the mail, the time is later than any that a moved session has seen.
 		now := r.server.now()
-		loop.Receive(now, r.packets...)
+		loop.Receive(now, r.packets)
 		r.mail.reset()
 		deadline = loop.Advance(now)
 		r.flush()

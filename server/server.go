@@ -29,6 +29,8 @@ type Options struct {
 	Data string
 	// Limits changes limits, by the names in docs/limits.md.
 	Limits map[string]int
+	// HostKeys has, by app, the secret that its headless hosts connect with.
+	HostKeys map[string]string
 	// Loops is how many cores run rooms. Zero is all of them.
 	Loops int
 }
@@ -84,7 +86,7 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if err != nil {
 		return err
 	}
-	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader}
+	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys}
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])

@@ -68,6 +68,9 @@ func (c *Client) SetLink(link string) {
 // ChangeAddress gives the client a new address, as a change of network does.
 func (c *Client) ChangeAddress() { c.host.ChangeAddress() }
 
+// Drop breaks the client's connection, which it then resumes.
+func (c *Client) Drop() { c.host.Drop() }
+
 // Stall stops the game's frames for d, as loading a level does. The connection
 // goes on.
 func (c *Client) Stall(d time.Duration) { c.stallUntil = max(c.stallUntil, c.sim.Now()+d) }

@@ -161,7 +161,7 @@ func FuzzServerBehindTheEncryption(f *testing.F) {
 	field := room.Field{Key: "a", Property: room.Property{Value: []byte{1}, Listed: true}}
 	const cart = 5
 	f.Add(update(&room.Take{Object: cart, Generation: 1}, &room.Write{Field: field}), rawValue(cart))
-	f.Add(slices.Concat(update(&room.Spawn{Blueprint: room.Blueprint{Traits: room.Traits{Kind: "cart", Keep: true}}}), rawValue(8)), protocol.AppendPing(nil, 1))
+	f.Add(slices.Concat(update(&room.Spawn{Blueprint: room.Blueprint{Traits: room.Traits{Kind: "cart", Keep: true}}}), rawValue(8)), protocol.AppendPing(nil, 1, 0))
 	f.Add(update(&room.Add{Field: field, Amount: 2}, &room.Stake{Key: "a", Claim: room.Claim{Player: 7, Held: true}}), []byte{})
 	f.Add(slices.Concat(protocol.Append(nil, &protocol.Leave{ID: 2}), protocol.Append(nil, &protocol.Join{ID: 3, Mode: protocol.QuickJoin})), []byte{})
 	f.Add(protocol.Append(nil, &protocol.List{ID: 2, Watch: true}),

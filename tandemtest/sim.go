@@ -36,6 +36,8 @@ type Options struct {
 	FrameRate int
 	// Limits changes the server's limits, by the names in docs/limits.md.
 	Limits map[string]int
+	// HostKeys has, by app, the secret that its headless hosts connect with.
+	HostKeys map[string]string
 }
 
 // A Sim is one server and its clients. Time passes only in Run, Until and a
@@ -66,7 +68,7 @@ func start(t T, options Options, config sim.Config) *Sim {
 	s := &Sim{t: t, options: options, links: map[string]netsim.Link{}}
 	s.link(options.Link)
 	var err error
-	config.Seed, config.Loops = options.Seed, simLoops
+	config.Seed, config.Loops, config.HostKeys = options.Seed, simLoops, options.HostKeys
 	if config.Limits, err = limits.Changed(options.Limits); err == nil {
 		s.world, err = sim.New(config)
 	}

@@ -61,7 +61,7 @@ func TestAKilledClientTimesOutAndAFrozenOneCarriesOn(t *testing.T) {
 	killed, frozen, witness := s.enter("wifi", everyone), s.enter("wifi", everyone), s.enter("wifi", everyone)
 	killed.Kill()
 	frozen.Freeze(10 * time.Second)
-	s.Run(20 * time.Second)
+	s.Run(35 * time.Second)
 	if peers := witness.room.Peers(); len(peers) != 2 || peers[0].ID() != frozen.room.Self().ID() || frozen.Err() != nil {
 		t.Errorf("the room has %d peers, and the frozen client's error is %v", len(peers), frozen.Err())
 	}

@@ -27,6 +27,7 @@ const (
 	largeError = 100 * time.Millisecond
 	gentleSlew = 0.05
 	crawlSlew  = 0.9
+	retryAfter = 200 * time.Millisecond
 	// roundingSlack covers the truncation of times to microseconds.
 	roundingSlack = 10 * time.Microsecond
 )
@@ -46,8 +47,10 @@ type reading struct{ at, up, down time.Duration }
 type Clock struct {
 	readings []reading
 	// learned counts the readings since the start or the server's last jump.
-	learned  int
-	lastPing time.Duration
+	learned            int
+	lastPing, lastPong time.Duration
+	// shortest is the least round trip.
+	shortest time.Duration
 
 	// offset is what Now adds. It moves towards target as time passes.
 	offset, target  time.Duration
@@ -57,8 +60,12 @@ type Clock struct {
 }
 
 func (c *Clock) pace() pace {
-	if c.learned < window*3/4 {
+	switch unanswered := c.lastPing - c.lastPong; {
+	case c.learned < window*3/4:
 		return learning
+	case unanswered > 0 && unanswered < protocol.Patience:
+		// If that ping is lost, the server will soon take the client for gone.
+		return pace{settled.ride, min(c.shortest+retryAfter, settled.alone)}
 	}
 	return settled
 }
@@ -100,7 +107,7 @@ func (c *Clock) Observe(now time.Duration, p protocol.Pong) {
 		}
 		up, down = min(up, r.up), min(down, r.down)
 	}
-	c.target = (up - down) / 2
+	c.target, c.lastPong, c.shortest = (up-down)/2, now, up+down
 	c.uplink = min(c.recentUplink(), up+largeError)
 	if !c.inUse || c.target-c.offset > largeError {
 		c.offset = c.target

@@ -16,6 +16,7 @@ const (
 	BadValue       Code = "bad_value"
 	Closed         Code = "closed"
 	Conflict       Code = "conflict"
+	Expired        Code = "expired"
 	Kicked         Code = "kicked"
 	LimitReached   Code = "limit_reached"
 	NotFound       Code = "not_found"

@@ -49,6 +49,11 @@ const (
 	SessionLists
 	PageRooms
 	FilterConditions
+	HostMessageBytes
+	PeerZones
+	GraceSeconds
+	LingerSeconds
+	EmptyRooms
 
 	Count
 )
@@ -95,6 +100,11 @@ var table = [Count]struct {
 	SessionLists:         {"session_lists", 4, 64},
 	PageRooms:            {"page_rooms", 100, 1000},
 	FilterConditions:     {"filter_conditions", 16, 64},
+	HostMessageBytes:     {"host_message_bytes", 2 * mib, 128 * mib},
+	PeerZones:            {"peer_zones", 64, 1024},
+	GraceSeconds:         {"grace_seconds", 600, 86_400},
+	LingerSeconds:        {"linger_seconds", 3600, 30 * 86_400},
+	EmptyRooms:           {"empty_rooms", 1000, 1_000_000},
 }
 
 // String is the limit's name.

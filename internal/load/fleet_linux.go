@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/socket"
 )
 
@@ -88,7 +89,7 @@ func (w *fleetWire) Start(hostPort string) {
 		return
 	}
 	w.fleet.wires[w.number].Store(w)
-	w.Pump.Dial(addrs, rand.Reader)
+	w.Pump.Dial(session.UDPRoute{Addrs: addrs, Rand: rand.Reader})
 }
 
 func (w *fleetWire) WakeAt(deadline time.Duration) { w.fleet.alarms[w.number].Store(int64(deadline)) }

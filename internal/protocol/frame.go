@@ -29,6 +29,7 @@ const (
 	TypePong      Type = 3
 	TypeCast      Type = 4
 	TypeDelivered Type = 5
+	TypeSeen      Type = 6
 
 	// On the ordered lane.
 	TypeHello   Type = 16

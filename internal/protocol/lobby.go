@@ -25,6 +25,8 @@ type Join struct {
 	Room, Password string
 	// Players has a name for each seat, and none for a spectator.
 	Players []string
+	// Headless asks for no seat and the host's role.
+	Headless bool
 	// Filter is for QuickJoin.
 	Filter []Condition
 	// Settings and Fields are for a room that gets created.
@@ -39,11 +41,12 @@ func (j *Join) layout(c *wire.Codec) {
 	wire.Uint(c, &j.ID)
 	wire.Uint(c, &j.Visit)
 	wire.Uint(c, &j.Mode)
+	c.Flags(&j.Headless)
 	c.Text(&j.Room)
 	c.Text(&j.Password)
 	wire.List(c, &j.Players, anyCount, func(name *string, c *wire.Codec) { c.Text(name) })
 	wire.List(c, &j.Filter, anyCount, (*Condition).layout)
-	c.Group(j.Settings.Layout)
+	j.Settings.Layout(c)
 	wire.List(c, &j.Fields, anyCount, (*room.Field).Layout)
 }
 

@@ -21,7 +21,7 @@ func smallRoom() *room.State {
 	l := limits.Defaults()
 	state, _ := room.New(l, room.Settings{}.WithDefaults(l), []room.Field{level})
 	state.Name, state.Code = "Dogs", "K7WF3H"
-	_, _ = state.Admit(l, "Ada", []string{"Ada"})
+	_, _ = state.Admit(l, room.Party{Name: "Ada", Players: []string{"Ada"}})
 	return state
 }
 
@@ -81,7 +81,7 @@ func TestAMessageThatIsCutShortIsRefused(t *testing.T) {
 func TestAChangeOfAnUnknownKindIsSkipped(t *testing.T) {
 	known, _, _ := Cut(Append(nil, &Commit{Changes: []room.Change{&room.Released{Key: "orb"}}}))
 	var commit Commit
-	err := Frame{Body: slices.Concat([]byte{2, 99, 3, 1, 2, 3}, known.Body[1:])}.Decode(&commit)
+	err := Frame{Body: slices.Concat([]byte{0, 2, 99, 3, 1, 2, 3}, known.Body[2:])}.Decode(&commit)
 	if err != nil || !reflect.DeepEqual(commit.Changes, []room.Change{nil, &room.Released{Key: "orb"}}) {
 		t.Errorf("got %v, %v", commit.Changes, err)
 	}
@@ -232,12 +232,12 @@ func FuzzAssembler(f *testing.F) {
 }
 
 func FuzzDatagrams(f *testing.F) {
-	w := NewStreamsWriter(AppendPong(AppendPing(nil, time.Second), Pong{1000, 2000, 3000}), 100, 1)
+	w := NewStreamsWriter(AppendPong(AppendPing(nil, time.Second, Paused), Pong{1000, 2000, 3000}), 100, 1)
 	w.Add(3, 1, &room.Sample{Value: []byte{1}, Sequence: 1, Written: time.Second})
 	f.Add(w.Finish(0))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
 		for frame, rest, ok := Cut(datagram); ok; frame, rest, ok = Cut(rest) {
-			pinged, _ := ReadPing(frame.Body)
+			pinged, _, _ := ReadPing(frame.Body)
 			if pong, _ := ReadPong(frame.Body); pinged < 0 || pong.Received < 0 || pong.Sent < pong.Received {
 				t.Errorf("the times %v and %+v are impossible", pinged, pong)
 			}

@@ -101,12 +101,19 @@ func (u *Update) layout(c *wire.Codec) {
 }
 
 // Commit is changes that happened as one step.
-type Commit struct{ Changes []room.Change }
+type Commit struct {
+	// By is the peer whose update made them, or zero.
+	By      room.PeerID
+	Changes []room.Change
+}
 
 // Type implements Message.
 func (*Commit) Type() Type { return TypeCommit }
 
-func (m *Commit) layout(c *wire.Codec) { wire.List(c, &m.Changes, anyCount, room.LayoutChange) }
+func (m *Commit) layout(c *wire.Codec) {
+	wire.Uint(c, &m.By)
+	wire.List(c, &m.Changes, anyCount, room.LayoutChange)
+}
 
 // Cast is an unreliable message on its way to the server.
 type Cast struct {

@@ -22,12 +22,28 @@ type Features uint64
 // Supported is the features that this code has.
 const Supported Features = 0
 
-// Hello is a client's first frame.
+// A Token is the secret by which a client names its session. The client makes it,
+// so that it can resume even if the first Welcome is lost.
+type Token [16]byte
+
+// Hello is a client's first frame on each link.
 type Hello struct {
 	Features           Features
 	App, Version, Name string
+	// HostKey is the app's credential for headless hosts, or empty.
+	HostKey string
 	// Sent is the client's clock, as in a Ping.
 	Sent time.Duration
+
+	Token Token
+	// Link numbers the session's links from 1, so that a late Hello on an old one
+	// does not take the session from a new one.
+	Link uint64
+	// Resumes is set once the client has had a Welcome.
+	Resumes bool
+	// Received is how many of the server's frames the client has, and Skipped how
+	// many of its own come before those that follow.
+	Received, Skipped uint64
 }
 
 // Type implements Message.
@@ -38,10 +54,18 @@ func (h *Hello) layout(c *wire.Codec) {
 	c.Text(&h.App)
 	c.Text(&h.Version)
 	c.Text(&h.Name)
+	c.Text(&h.HostKey)
 	c.Time(&h.Sent)
+	token := h.Token[:]
+	c.Bytes(&token)
+	c.Require(copy(h.Token[:], token) == len(h.Token))
+	wire.Uint(c, &h.Link)
+	c.Flags(&h.Resumes)
+	wire.Uint(c, &h.Received)
+	wire.Uint(c, &h.Skipped)
 }
 
-// Welcome is the server's first frame.
+// Welcome is the server's first frame on each link.
 type Welcome struct {
 	Features Features
 	// Pong answers the Hello, so that the client has a clock from the start.

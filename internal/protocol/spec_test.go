@@ -28,10 +28,10 @@ func nameOf(v any) string { return reflect.TypeOf(v).Elem().Name() }
 func TestTheSpecificationsExampleIsWhatTheCodeSends(t *testing.T) {
 	spec, field := specification(t), room.Field{Key: "level", Property: room.Property{Value: []byte{3}}}
 	for _, m := range []Message{
-		&Hello{App: "race", Name: "Ada", Sent: time.Second},
+		&Hello{App: "race", Name: "Ada", Sent: time.Second, Token: Token{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}, Link: 1},
 		&Join{ID: 1, Visit: 1, Mode: JoinOrCreate, Room: "Dogs", Players: []string{"Ada"}},
 		&Update{ID: 2, Update: room.Update{Term: 1, Round: 1, Ops: []room.Op{&room.Write{Field: field}}}},
-		&Commit{Changes: []room.Change{&room.Written{Field: field, By: 1}}},
+		&Commit{By: 1, Changes: []room.Change{&room.Written{Field: field, By: 1}}},
 		&Answer{ID: 2},
 	} {
 		line := regexp.MustCompile(`(?m)^` + nameOf(m) + ` +([0-9a-f ]+)$`).FindStringSubmatch(spec)

@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/internal/wire"
 )
 
-// The frames of the hot path, coded by hand so that they allocate nothing.
+// The frame of the hot path, coded by hand so that it allocates nothing.
 //
 // Streams:
 //
@@ -21,9 +21,6 @@ import (
 //	sequence    varint
 //	written     zigzag varint, microseconds after base
 //	value       length and bytes
-//
-// Ping is the client's clock. Pong is that, the server's clock when the ping
-// came, and how long it was held. All are varints of microseconds.
 
 // Numbers stop at 2^53, which every SDK can hold, and which keeps the largest
 // value with its headers within lane.MinFreshRoom.
@@ -127,49 +124,4 @@ func (s *StreamsReader) Next(v *StreamValue) bool {
 	v.Written = time.Duration(written) * time.Microsecond
 	v.Value = s.r.Bytes()
 	return len(v.Value) > 0 && written >= 0 && written <= largestNumber
-}
-
-// A Pong is a reading of the server's clock.
-type Pong struct {
-	// Pinged is on the client's clock, the others are on the server's.
-	Pinged, Received, Sent time.Duration
-}
-
-// LongestClockFrame is the most that AppendPing and AppendPong add.
-const LongestClockFrame = 2 + 3*8
-
-// AppendPing appends a Ping frame.
-func AppendPing(b []byte, now time.Duration) []byte { return appendTimes(b, TypePing, now) }
-
-// AppendPong appends a Pong frame.
-func AppendPong(b []byte, p Pong) []byte {
-	return appendTimes(b, TypePong, p.Pinged, p.Received, p.Sent-p.Received)
-}
-
-func appendTimes(b []byte, t Type, times ...time.Duration) []byte {
-	b = append(b, byte(t), 0)
-	at := len(b) - 1
-	for _, moment := range times {
-		b = wire.AppendUint(b, uint64(moment.Microseconds()))
-	}
-	return wire.SetLength(b, at)
-}
-
-// ReadPing decodes a Ping frame.
-func ReadPing(body []byte) (time.Duration, error) {
-	r := wire.NewReader(body)
-	return readTime(&r), r.Err()
-}
-
-// ReadPong decodes a Pong frame.
-func ReadPong(body []byte) (Pong, error) {
-	r := wire.NewReader(body)
-	p := Pong{Pinged: readTime(&r), Received: readTime(&r)}
-	p.Sent = p.Received + readTime(&r)
-	return p, r.Err()
-}
-
-// Half the largest number, so that two times can be added.
-func readTime(r *wire.Reader) time.Duration {
-	return time.Duration(r.UintUpTo(largestNumber/2)) * time.Microsecond
 }

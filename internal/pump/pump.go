@@ -32,6 +32,7 @@ type Wire interface {
 	Start(hostPort string)
 	// Clock returns the function that tells the time.
 	Clock() func() time.Duration
+	Random() io.Reader
 	// WakeAt has the pump's Tick called at deadline, in place of any earlier wish.
 	WakeAt(deadline time.Duration)
 	// Wait lets time pass until ready has a signal, or may have.
@@ -56,9 +57,11 @@ type Pump struct {
 
 // Start connects a zero Pump to the server at address.
 func (p *Pump) Start(network Network, address string, hello protocol.Hello) {
-	p.core, p.armed, p.ready, p.ended = session.New(hello), lane.Never, make(chan struct{}, 1), make(chan struct{})
+	p.armed, p.ready, p.ended = lane.Never, make(chan struct{}, 1), make(chan struct{})
 	p.wire = network.Open(p)
 	p.now = p.wire.Clock()
+	_, _ = io.ReadFull(p.wire.Random(), hello.Token[:]) // neither the system's nor a seeded one can fail
+	p.core = session.New(p.now(), hello)
 	hostPort, pin, err := ParseAddress(address)
 	if err != nil {
 		p.Fail(err)
@@ -107,12 +110,19 @@ func (p *Pump) Close() {
 	p.wire.Drain(p.ended)
 }
 
-// Dial is for the wire, once it knows the server's addresses.
-func (p *Pump) Dial(addrs []netip.AddrPort, random io.Reader) {
+// Dial is for the wire, once it knows the ways to the server, best first.
+func (p *Pump) Dial(routes ...session.Route) {
 	core, now := p.Lock()
 	defer p.Unlock()
-	core.Dial(now, udp.DialConfig{Addrs: addrs, Pin: p.pin, Rand: random})
+	core.Dial(routes, p.pin)
 	p.advance(now)
+}
+
+// Drop breaks the connection as a fault of the network would.
+func (p *Pump) Drop() {
+	core, now := p.Lock()
+	core.Drop()
+	p.Flush(now)
 }
 
 // Fail is for the wire, when it cannot go on.
@@ -130,7 +140,7 @@ func (p *Pump) Deliver(from netip.AddrPort, packet []byte) {
 	p.advance(now)
 }
 
-// Tick is for the wire, at the time that WakeAt gave.
+// Tick is for the wire, at the time that WakeAt gave or when a link has news.
 func (p *Pump) Tick() {
 	_, now := p.Lock()
 	defer p.Unlock()
@@ -148,7 +158,7 @@ func (p *Pump) advance(now time.Duration) {
 		p.armed = deadline
 		p.wire.WakeAt(deadline)
 	}
-	if p.core.HasNews() {
+	if p.core.HasNews(now) {
 		p.Signal()
 	}
 	if p.core.Err() != nil {

@@ -2,6 +2,8 @@ package pump
 
 import (
 	"context"
+	"crypto/rand"
+	"io"
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
@@ -22,6 +24,9 @@ type RealTime struct {
 
 // Clock implements Wire.
 func (*RealTime) Clock() func() time.Duration { return Now }
+
+// Random implements Wire.
+func (*RealTime) Random() io.Reader { return rand.Reader }
 
 // Buffer implements Wire.
 func (r *RealTime) Buffer() []byte { return r.buffer[:0] }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/session"
 )
 
 const (
@@ -63,7 +64,7 @@ func (w *udpWire) run(hostPort string) error {
 	}
 	context.AfterFunc(w.closed, func() { w.socket.Close() })
 	_ = w.socket.SetReadBuffer(readBuffer) // the system's own size works too
-	w.Pump.Dial(addrs, rand.Reader)
+	w.Pump.Dial(session.UDPRoute{Addrs: addrs, Rand: rand.Reader})
 
 	// One byte more, so that a packet that is too long is seen to be.
 	buffer := make([]byte, lane.MaxPacket+1)

@@ -5,14 +5,21 @@ import (
 
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/resend"
 )
 
 // linkAhead is how much the link is given to send. The rest waits here, where a
 // Reset can still take it back.
-const linkAhead = 256 << 10
+const (
+	linkAhead = 256 << 10
+	// unconfirmed bounds the frames kept for a resume, but for one that is larger.
+	unconfirmed = 4 << 20
+)
 
 // A backlog is the ordered frames that a session's link has not been given.
 type backlog struct {
+	// log is those that it has been given, until the client confirms them.
+	log    resend.Log
 	frames []queuedFrame
 	// queued is the bytes in frames, and events the part that a snapshot could
 	// stand in for.
@@ -55,12 +62,21 @@ func (s *Session) overBudget() bool {
 
 func (s *Session) enqueue(f queuedFrame) {
 	s.wake()
-	if len(s.frames) == 0 && s.link.Unsent() < linkAhead {
-		s.link.Write(f.bytes)
+	if len(s.frames) == 0 && s.linkHasRoom() {
+		s.write(f.bytes)
 		return
 	}
 	s.frames = append(s.frames, f)
 	s.count(f, 1)
+}
+
+func (s *Session) linkHasRoom() bool {
+	return s.link.Unsent() < linkAhead && s.log.Bytes() < unconfirmed && s.link.Err() == nil
+}
+
+func (s *Session) write(frame []byte) {
+	s.log.Add(frame)
+	s.link.Write(frame)
 }
 
 func (b *backlog) count(f queuedFrame, sign int) {
@@ -80,8 +96,8 @@ func (s *Session) feed() {
 	if len(s.frames) == 0 && !s.behind {
 		return
 	}
-	for len(s.frames) > 0 && s.link.Unsent() < linkAhead {
-		s.link.Write(s.frames[0].bytes)
+	for len(s.frames) > 0 && s.linkHasRoom() {
+		s.write(s.frames[0].bytes)
 		s.count(s.frames[0], -1)
 		s.frames[0] = queuedFrame{}
 		s.frames = s.frames[1:]
@@ -90,9 +106,12 @@ func (s *Session) feed() {
 		return
 	}
 	s.frames = nil
-	if s.behind && s.link.Unsent() == 0 {
+	if s.behind && s.link.Unsent() == 0 && s.linkHasRoom() && !s.away {
 		s.behind = false
 		s.send(&protocol.Reset{Decided: s.decided, State: s.room.state})
+		if errands := s.room.state.Errands(); s.room.state.Host == s.peer && len(errands) > 0 {
+			s.send(&protocol.Commit{Changes: errands})
+		}
 	}
 }
 

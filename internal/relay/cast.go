@@ -17,6 +17,9 @@ func (s *Session) takeCast(now time.Duration, frame protocol.Frame) {
 	if err != nil {
 		return
 	}
+	if r := s.room; r.observer != nil {
+		r.observer.Cast(r.time(), r.state, sent)
+	}
 	delivered := protocol.Delivered{Sent: *sent}
 	var datagram []byte
 	for _, peer := range sent.To {

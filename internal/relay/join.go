@@ -35,6 +35,9 @@ func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
 	if err := lobby.CheckJoin(s.limits(), request); err != nil {
 		return err
 	}
+	if request.Headless && (!s.mayHost || len(request.Players) > 0) {
+		return fault.New(fault.Unauthorized, "a headless host has no players, and connects with its app's host key")
+	}
 	request.Settings = request.Settings.WithDefaults(s.limits())
 	s.joining = &pendingJoin{Join: request}
 	s.continueJoin(now)
@@ -91,7 +94,12 @@ func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.E
 	if entry == nil {
 		return false, err
 	}
-	s.loop.openRoom(now, entry, state).seat(s, join, creator, true)
+	r := s.loop.openRoom(now, entry, state)
+	if err := r.startObserver(s.seeker.App.ID); err != nil {
+		r.close()
+		return false, err
+	}
+	r.seat(s, join, creator, true)
 	return true, nil
 }
 
@@ -110,7 +118,7 @@ func (s *Session) firstState(join *protocol.Join) (*room.State, room.PeerID, *fa
 	if party := len(join.Players); party > settings.MaxPlayers {
 		return nil, 0, fault.New(fault.RoomFull, "a party of %d does not fit a new room of %d seats", party, settings.MaxPlayers)
 	}
-	changes, err := state.Admit(s.limits(), s.name, join.Players)
+	changes, err := state.Admit(s.limits(), s.party(join))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -123,11 +131,15 @@ func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
 	if backlog := s.loop.node.backlog.Load(); backlog > int64(l[limits.TotalBacklogBytes]) && r.state.Size() > linkAhead {
 		return l.Exceeded(limits.TotalBacklogBytes, fault.LimitReached, "the server has %d bytes to send already; try again soon", backlog)
 	}
-	changes, err := r.state.Admit(l, s.name, join.Players)
+	changes, err := r.state.Admit(l, s.party(join))
 	if err != nil {
 		return err
 	}
-	r.commit(changes)
+	r.commit(0, changes)
 	r.seat(s, join, changes[0].(*room.Joined).Peer, false)
 	return nil
+}
+
+func (s *Session) party(join *protocol.Join) room.Party {
+	return room.Party{Name: s.name, Players: join.Players, Headless: join.Headless}
 }

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -27,6 +26,8 @@ type Loop struct {
 	node  *Node
 	index int
 	shell Shell
+	// now is the time that the loop was last told.
+	now time.Duration
 	// acceptor is set on loop 0, which gets the packets from the network first.
 	acceptor *udp.Acceptor
 	rooms    map[*lobby.Entry]*liveRoom
@@ -46,8 +47,11 @@ type Packet struct {
 }
 
 // Receive takes packets, and may overwrite them.
-func (l *Loop) Receive(now time.Duration, packets ...Packet) {
-	for batch := range slices.Chunk(packets, prefetchBatch) {
+func (l *Loop) Receive(now time.Duration, packets []Packet) {
+	l.now = now
+	for len(packets) > 0 {
+		batch := packets[:min(len(packets), prefetchBatch)]
+		packets = packets[len(batch):]
 		l.prefetch(batch)
 		for _, packet := range batch {
 			l.receive(now, packet.From, packet.Bytes)
@@ -88,8 +92,8 @@ func (l *Loop) handshake(now time.Duration, from netip.AddrPort, packet []byte) 
 		return nil
 	}
 	s := l.node.session(conn.ID())
-	s.conn, s.link, s.helloBy = conn, conn, now+helloTimeout
-	s.timer.owner, s.pongBy = s, lane.Never
+	s.conn = conn
+	s.start(now, conn)
 	return s
 }
 
@@ -104,6 +108,7 @@ func (l *Loop) Adopt(s *Session) {
 
 // Advance does all that is due, and returns when to call it again.
 func (l *Loop) Advance(now time.Duration) (deadline time.Duration) {
+	l.now = now
 	l.timers.fire(now)
 	for i := 0; i < len(l.ready); i++ {
 		l.ready[i].serve(now)
@@ -125,6 +130,13 @@ func (n *Node) Shutdown(now time.Duration) {
 			s.loop = n.Loops[s.owner.Load()]
 			s.link.Close(fault.New(fault.Closed, "the server is shutting down"))
 			s.link.Flush(now, s, s.loop.shell)
+		}
+	}
+	for _, l := range n.Loops {
+		for _, r := range l.rooms {
+			if r.observer != nil {
+				r.observer.End(now - r.origin)
+			}
 		}
 	}
 }

@@ -7,6 +7,7 @@ package relay
 
 import (
 	"io"
+	"maps"
 	"math/bits"
 	"math/rand/v2"
 	"net/netip"
@@ -15,8 +16,11 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -27,6 +31,11 @@ type Config struct {
 	Rand   io.Reader
 	// Shells has one Shell for each loop.
 	Shells []Shell
+	// HostKeys has, by app, the credential of its headless hosts.
+	HostKeys map[string]string
+	// Observe, if set, is asked for an observer of each new room, on the room's loop.
+	// It may give none. An error refuses the room.
+	Observe func(app string, state *room.State) (room.Observer, *fault.Error)
 	// OnForward, if set, is told how long each stream value was held.
 	OnForward func(held time.Duration)
 }
@@ -37,16 +46,20 @@ type Node struct {
 
 	limits    *limits.Set
 	directory *lobby.Directory
+	hostKeys  map[string]string
+	observe   func(app string, state *room.State) (room.Observer, *fault.Error)
 	// table finds a session by the low bits of its connection id.
 	table []atomic.Pointer[Session]
 	// backlog is the bytes that all sessions have queued or unacknowledged.
-	backlog  atomic.Int64
-	sessions atomic.Int64
-	dropped  atomic.Uint64
+	backlog    atomic.Int64
+	sessions   atomic.Int64
+	emptyRooms atomic.Int64
+	dropped    atomic.Uint64
 
 	mu       sync.Mutex
 	random   *rand.Rand
 	byOrigin map[netip.Addr]int
+	byToken  map[protocol.Token]*Session
 }
 
 // NewNode returns a node with no sessions.
@@ -64,6 +77,9 @@ func NewNode(c Config) (*Node, error) {
 		table:    make([]atomic.Pointer[Session], 1<<bits.Len(uint(c.Limits[limits.Sessions]*3/2))),
 		random:   rand.New(rand.NewChaCha8(seeds[1])),
 		byOrigin: map[netip.Addr]int{},
+		byToken:  map[protocol.Token]*Session{},
+		hostKeys: maps.Clone(c.HostKeys),
+		observe:  c.Observe,
 	}
 	for i, shell := range c.Shells {
 		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
@@ -111,18 +127,34 @@ func (n *Node) quietestLoop() *Loop {
 	return best
 }
 
+// Attach starts a session on a link that needs no packets from the node. Any
+// goroutine may call it. The session is served when it is handed to its Owner,
+// which is also how the link's shell says that there is something to do.
+func (n *Node) Attach(now time.Duration, from netip.AddrPort, link lane.Link) (*Session, *fault.Error) {
+	return gate{n}.admit(from, func(s *Session) { s.start(now, link) })
+}
+
 // gate is the Node as the handshake sees it.
 type gate struct{ *Node }
 
 func (g gate) Admit(from netip.AddrPort) (udp.ConnID, *fault.Error) {
+	s, err := g.admit(from, func(*Session) {})
+	if err != nil {
+		return 0, err
+	}
+	return s.id, nil
+}
+
+// admit calls prepare before a loop can find the session.
+func (g gate) admit(from netip.AddrPort, prepare func(*Session)) (*Session, *fault.Error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	origin := limits.Origin(from.Addr())
 	if count := int(g.sessions.Load()); count >= g.limits[limits.Sessions] {
-		return 0, g.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server has %d sessions", count)
+		return nil, g.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server has %d sessions", count)
 	}
 	if count := g.byOrigin[origin]; count >= g.limits[limits.AddressSessions] && !origin.IsLoopback() {
-		return 0, g.limits.Exceeded(limits.AddressSessions, fault.LimitReached, "your address has %d sessions", count)
+		return nil, g.limits.Exceeded(limits.AddressSessions, fault.LimitReached, "your address has %d sessions", count)
 	}
 	var id udp.ConnID
 	for id == 0 || g.place(id).Load() != nil {
@@ -130,14 +162,16 @@ func (g gate) Admit(from netip.AddrPort) (udp.ConnID, *fault.Error) {
 	}
 	g.sessions.Add(1)
 	g.byOrigin[origin]++
-	g.place(id).Store(&Session{id: id, seeker: lobby.Seeker{Origin: origin}})
-	return id, nil
+	s := &Session{id: id, origin: origin}
+	prepare(s)
+	g.place(id).Store(s)
+	return s, nil
 }
 
 func (g gate) Release(id udp.ConnID) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	origin := g.place(id).Swap(nil).seeker.Origin
+	origin := g.place(id).Swap(nil).origin
 	g.sessions.Add(-1)
 	if g.byOrigin[origin]--; g.byOrigin[origin] == 0 {
 		delete(g.byOrigin, origin)

@@ -20,7 +20,7 @@ func (l *Loop) prefetch(batch []Packet) {
 	}
 	own := found[:0]
 	for _, s := range found[:len(batch)] {
-		if s != nil && int(s.owner.Load()) == l.index && s.room != nil {
+		if s != nil && int(s.owner.Load()) == l.index && s.room != nil && s.conn != nil {
 			own = append(own, s)
 			prefetch.Value(s.conn)
 			prefetch.Value(s.room)

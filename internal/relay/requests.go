@@ -5,8 +5,6 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
-	"github.com/tandem/tandem/internal/lobby"
-	"github.com/tandem/tandem/internal/name"
 	"github.com/tandem/tandem/internal/protocol"
 )
 
@@ -18,11 +16,14 @@ const framesPerTurn = 128
 // transport slow the sender down. If it leaves a join pending, the session must
 // move.
 func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
+	if s.hello != nil {
+		s.continueHello(now)
+	}
 	if s.joining != nil {
 		s.continueJoin(now)
 	}
 	for range framesPerTurn {
-		if s.joining != nil || s.assembler.Idle(s.link) || s.clogged() || s.link.Err() != nil {
+		if s.assembler.Idle(s.link) || s.hello != nil || s.joining != nil || s.clogged() || s.link.Err() != nil {
 			return lane.Never
 		}
 		if at := s.both.readyAt(s.rates()); now < at {
@@ -66,6 +67,13 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 	if greeted := s.helloBy == lane.Never; greeted == (frame.Type == protocol.TypeHello) {
 		s.hangUp("a hello must come first, and once")
 		return
+	}
+	if s.repeats > 0 {
+		s.repeats--
+		return
+	}
+	if frame.Type != protocol.TypeHello {
+		s.tally.Take(now, len(frame.Body)+int(min(frame.Oversized, 1<<30)))
 	}
 	if frame.Type.IsRequest() {
 		s.decided = frame.RequestID()
@@ -116,27 +124,6 @@ func (s *Session) refuse(frame protocol.Frame, err *fault.Error) {
 	}
 }
 
-func (s *Session) greet(now time.Duration, hello *protocol.Hello) *fault.Error {
-	l := s.limits()
-	for _, err := range []*fault.Error{
-		name.Check(l, "app's id", hello.App),
-		name.CheckOptional(l, "app's version", hello.Version),
-		name.CheckOptional(l, "peer's name", hello.Name),
-	} {
-		if err != nil {
-			return err
-		}
-	}
-	s.helloBy, s.name = lane.Never, hello.Name
-	s.seeker.App = lobby.App{ID: hello.App, Version: hello.Version}
-	s.send(&protocol.Welcome{
-		Features: hello.Features & protocol.Supported,
-		Pong:     protocol.Pong{Pinged: hello.Sent, Received: now, Sent: now},
-		Limits:   *l,
-	})
-	return nil
-}
-
 func errNotInRoom() *fault.Error {
 	return fault.New(fault.NotInRoom, "this client is not in a room; join one first")
 }
@@ -146,12 +133,17 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 		return errNotInRoom()
 	}
 	s.charge(now, max(len(request.Ops)-1, 0), 0)
+	term := s.room.state.Term
 	outcome, err := s.room.state.Decide(s.limits(), s.peer, &request.Update)
 	if err != nil {
 		return err
 	}
-	s.room.commit(outcome.Changes)
+	s.charge(now, max(len(outcome.Changes)-len(request.Ops), 0), 0)
+	s.room.commit(s.peer, outcome.Changes)
 	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
+	if s.room.state.Term != term {
+		s.room.notePresence(s) // the role may have been handed to a peer that is not fit
+	}
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/internal/beat"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
@@ -21,9 +22,12 @@ type liveRoom struct {
 	// members are in the order of their peer ids.
 	members []*Session
 	// streams are the objects whose stream has been written.
-	streams stream.Slots[*room.Object]
-	gather  beat.Gather
-	timer   timer
+	streams  stream.Slots[*room.Object]
+	gather   beat.Gather
+	timer    timer
+	observer room.Observer
+	// linger is set while the room has no peer.
+	linger linger
 
 	entry *lobby.Entry
 	// origin is the server's clock at room time zero.
@@ -36,11 +40,12 @@ type liveRoom struct {
 
 // A seat is a session's place in a room. The zero seat is in none.
 type seat struct {
-	room   *liveRoom
-	peer   room.PeerID
-	visit  protocol.Visit
-	outbox stream.Outbox
-	sender beat.Sender
+	room    *liveRoom
+	peer    room.PeerID
+	inState *room.Peer
+	visit   protocol.Visit
+	outbox  stream.Outbox
+	sender  beat.Sender
 	// lastStreamed is a guess at what the peer's next packet is about.
 	lastStreamed *room.Object
 	// released is set while what is in outbox may leave in a packet of its own.
@@ -53,13 +58,53 @@ func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State
 	r := &liveRoom{loop: l, state: state, entry: entry, origin: now.Truncate(time.Microsecond), seats: state.MaxPlayers}
 	r.timer.owner, r.phase = r, l.phases.take(r.seats)
 	r.gather = beat.NewGather(beat.Grid{Zero: phaseOffset(r.phase, state.Period()), Period: state.Period()})
+	r.linger.room, r.linger.owner = r, &r.linger
 	r.noteListed()
 	l.rooms[entry] = r
 	l.seats.Add(int64(r.seats))
 	return r
 }
 
+func (r *liveRoom) startObserver(app string) (err *fault.Error) {
+	if observe := r.loop.node.observe; observe != nil {
+		r.observer, err = observe(app, r.state)
+	}
+	if r.observer != nil {
+		r.observer.Snapshot(r.time(), r.state)
+	}
+	return err
+}
+
+func (r *liveRoom) time() time.Duration { return r.loop.now - r.origin }
+
+// A linger is the timer that ends an empty room.
+type linger struct {
+	timer
+	room    *liveRoom
+	counted bool
+}
+
+func (g *linger) expire() { g.room.close() }
+
+func (g *linger) start() bool {
+	l := g.room.loop
+	g.counted = true
+	l.timers.set(&g.timer, l.now+g.room.state.Linger)
+	return l.node.emptyRooms.Add(1) <= int64(l.node.limits[limits.EmptyRooms]) && g.room.state.Linger > 0
+}
+
+func (g *linger) stop() {
+	if g.counted {
+		g.counted = false
+		g.room.loop.timers.set(&g.timer, lane.Never)
+		g.room.loop.node.emptyRooms.Add(-1)
+	}
+}
+
 func (r *liveRoom) close() {
+	if r.linger.stop(); r.observer != nil {
+		r.observer.End(r.time())
+	}
 	l := r.loop
 	l.node.directory.Remove(r.entry)
 	l.timers.set(&r.timer, lane.Never)
@@ -70,10 +115,17 @@ func (r *liveRoom) close() {
 
 // seat ties a session to the peer that the state has just admitted.
 func (r *liveRoom) seat(s *Session, join *protocol.Join, peer room.PeerID, created bool) {
-	s.seat = seat{room: r, peer: peer, visit: join.Visit}
+	s.seat = seat{room: r, peer: peer, inState: r.state.Peers.Get(peer), visit: join.Visit}
+	r.linger.stop()
 	r.members = append(r.members, s)
 	s.send(&protocol.Entered{ID: join.ID, Created: created, Peer: peer, Origin: r.origin, Beat: r.gather.Zero, State: r.state})
+	if errands := r.state.Errands(); r.state.Host == peer && len(errands) > 0 {
+		s.send(&protocol.Commit{Changes: errands})
+	}
+	r.notePresence(s)
 }
+
+func (r *liveRoom) replace(old, s *Session) { r.members[slices.Index(r.members, old)] = s }
 
 func (r *liveRoom) unseat(s *Session) {
 	if s.withheld {
@@ -93,100 +145,20 @@ func (r *liveRoom) member(peer room.PeerID) *Session {
 }
 
 func (r *liveRoom) leave(s *Session) {
-	peer := s.peer
-	if r.unseat(s); len(r.members) == 0 {
+	peer, headless := s.peer, s.inState.Headless
+	r.unseat(s)
+	r.commit(0, r.state.Remove(peer, r.fitness))
+	if headless && r.state.HostLoss == room.CloseRoom && !r.state.HasHeadless() {
+		for len(r.members) > 0 {
+			r.expel(r.members[0], fault.New(fault.RoomClosed, "room %q has closed, because its host is gone", r.state.Name))
+		}
 		r.close()
-		return
-	}
-	r.commit(r.state.Remove(peer, func(a, b room.PeerID) bool { return r.member(a).lag() < r.member(b).lag() }))
-}
-
-// lag ranks peers as hosts. It is coarse, so that noise does not outweigh having
-// been in the room longer.
-func (s *Session) lag() time.Duration {
-	stats := s.link.Stats()
-	const costOfTotalLoss = time.Second
-	return (stats.RTT + 2*stats.Jitter + time.Duration(stats.Loss*float64(costOfTotalLoss))).Truncate(20 * time.Millisecond)
-}
-
-// commit tells the peers and the lobby of changes that the state has had.
-func (r *liveRoom) commit(changes []room.Change) {
-	var relist bool
-	var password *string
-	for _, change := range changes {
-		switch change := change.(type) {
-		case *room.Joined:
-			relist = true
-		case *room.Left:
-			relist = true
-			if s := r.member(change.Peer); s != nil {
-				r.unseat(s)
-				s.send(&protocol.Removed{Decided: s.decided, Err: kicked(r.state.Name, change.Reason)})
-			}
-		case *room.Configured:
-			relist, password = true, cmp.Or(change.Password, password)
-		case *room.RoundStarted:
-			relist = relist || len(r.listed) > 0
-		case *room.Written:
-			relist = relist || change.Target == room.Target{} && (change.Listed || slices.Contains(r.listed, change.Key))
-		case *room.Owned:
-			// The change carries the stream's value.
-			if object := r.state.Objects.Get(change.Object); object != nil {
-				r.forgetStream(object)
-			}
-		case *room.Despawned:
-			if r.forgetStream(change.Was); change.Was.Slot != 0 {
-				r.streams.Remove(change.Was.Slot)
-			}
-		}
-	}
-	if relist {
-		r.noteListed()
-		r.loop.node.directory.Update(r.entry, r.state, password)
-	}
-	r.broadcast(changes)
-}
-
-func (r *liveRoom) noteListed() {
-	r.listed = r.listed[:0]
-	for _, field := range r.state.Listed() {
-		r.listed = append(r.listed, field.Key)
+	} else if len(r.members) == 0 && !r.linger.start() {
+		r.close()
 	}
 }
 
-func kicked(roomName, reason string) *fault.Error {
-	if reason == "" {
-		return fault.New(fault.Kicked, "the host removed you from room %q", roomName)
-	}
-	return fault.New(fault.Kicked, "the host removed you from room %q: %s", roomName, reason)
-}
-
-// broadcast sends each peer the changes that are for it. Peers who get the same
-// ones share the frame.
-func (r *liveRoom) broadcast(changes []room.Change) {
-	frames := map[string][]byte{}
-	var share []room.Change
-	var messagesIncluded []byte
-	for _, member := range r.members {
-		share, messagesIncluded = share[:0], messagesIncluded[:0]
-		for _, change := range changes {
-			if sent, ok := change.(*room.Sent); ok {
-				if _, included := slices.BinarySearch(sent.To, member.peer); !included {
-					messagesIncluded = append(messagesIncluded, 0)
-					continue
-				}
-				messagesIncluded = append(messagesIncluded, 1)
-			}
-			share = append(share, change)
-		}
-		if len(share) == 0 {
-			continue
-		}
-		frame, ok := frames[string(messagesIncluded)]
-		if !ok {
-			frame = protocol.Append(nil, &protocol.Commit{Changes: share})
-			frames[string(messagesIncluded)] = frame
-		}
-		member.sendEvent(frame)
-	}
+func (r *liveRoom) expel(s *Session, why *fault.Error) {
+	r.unseat(s)
+	s.send(&protocol.Removed{Decided: s.decided, Err: why})
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"net/netip"
 	"sync/atomic"
 	"time"
 
@@ -9,47 +10,77 @@ import (
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/resend"
 	"github.com/tandem/tandem/internal/udp"
 )
 
 // helloTimeout ends a connection that never says who it is.
 const helloTimeout = 15 * time.Second
 
-// A Session is one client's connection. Only its owner loop touches anything
-// but id and owner. The fields of the hot path come first.
+// A Session is one link of a client's, and all that it has on the server. When
+// the client resumes, a new Session takes the standing over. Only the owner loop
+// touches anything but id and owner. The fields of the hot path come first.
 type Session struct {
 	id    udp.ConnID
 	owner atomic.Int32
 	loop  *Loop
+	// conn is link, if that is UDP.
 	conn  *udp.Conn
 	link  lane.Link
 	timer timer
 	// ready is set while the session is in its loop's list to be served.
 	ready bool
+	// again is set if it got more to send after its link was flushed.
+	again bool
 	// ended keeps a late Adopt from reviving it.
 	ended bool
 
-	seat
-	allowance
 	pong   protocol.Pong
 	pongBy time.Duration
-
-	// helloBy is lane.Never once the Hello has come.
+	// helloBy is lane.Never once the Hello has been taken.
 	helloBy   time.Duration
 	assembler protocol.Assembler
+
+	standing
+
+	// hello is set while the session is on its way to the one that it resumes.
+	hello *protocol.Hello
+	// repeats is how many frames to come were already taken from the last link.
+	repeats uint64
+	origin  netip.Addr
+}
+
+// A standing is what outlives a link.
+type standing struct {
+	seat
+	allowance
+	presence
+	tally resend.Tally
 	backlog
 	joining *pendingJoin
 	watches
 
 	name   string
 	seeker lobby.Seeker
+	// mayHost is set if the client has the app's host key.
+	mayHost    bool
+	token      protocol.Token
+	linkNumber uint64
 	// decided is the last request that was taken up.
 	decided protocol.RequestID
 }
 
+func (s *Session) start(now time.Duration, link lane.Link) {
+	s.link, s.timer.owner, s.helloBy, s.pongBy = link, s, now+helloTimeout, lane.Never
+}
+
+// Owner is the loop to hand the session to. Any goroutine may call it.
+func (s *Session) Owner() int { return int(s.owner.Load()) }
+
 func (s *Session) limits() *limits.Set { return s.loop.node.limits }
 
 func (s *Session) wake() {
+	s.again = true
 	if !s.ready && !s.ended {
 		s.ready = true
 		s.loop.ready = append(s.loop.ready, s)
@@ -60,32 +91,53 @@ func (s *Session) expire() { s.wake() }
 
 // serve does all that the session has to do now, and sets its timer.
 func (s *Session) serve(now time.Duration) {
+	if s.ended {
+		return // resumed on another link since it was woken
+	}
 	deadline := min(s.readRequests(now), s.helloBy)
-	if s.joining != nil {
-		s.move()
+	if to, moves := s.destination(); moves {
+		s.move(to)
 		return
 	}
 	if now >= s.helloBy {
-		s.hangUp("it sent no hello")
+		s.link.Close(fault.New(fault.Unreachable, "the server got no hello"))
 	}
-	deadline = min(deadline, s.refreshWatches(now), s.releaseWithheld(now))
+	deadline = min(deadline, s.refreshWatches(now))
 	s.feed()
+	s.again = false
 	deadline = min(deadline, s.link.Flush(now, s, s.loop.shell))
-	if s.link.Err() != nil {
+	// A link may hand over its datagrams only in Flush, and they can change these.
+	deadline = min(deadline, s.releaseWithheld(now), s.checkPresence(now))
+	if s.link.Err() != nil && !s.held(now) {
 		s.end(now)
 		return
 	}
-	if s.pongBy > now {
-		deadline = min(deadline, s.pongBy)
+	for _, due := range [...]time.Duration{s.pongBy, s.tally.Deadline()} {
+		if due > now {
+			deadline = min(deadline, due)
+		}
 	}
-	s.accountBacklog(s.link.Unacked() + s.queued)
+	if s.again {
+		s.again, deadline = false, now
+	}
+	s.accountBacklog(s.log.Bytes() + s.queued)
 	s.loop.timers.set(&s.timer, deadline)
 	s.ready = false
 }
 
-// move gives the session to the loop that its join has to go on at.
-func (s *Session) move() {
-	from, to := s.loop, s.joining.loop
+// destination is the loop at which a resume or a join has to go on.
+func (s *Session) destination() (loop int, moves bool) {
+	switch {
+	case s.hello != nil:
+		return s.loop.node.ownerOf(s.hello.Token, s.loop.index), true
+	case s.joining != nil:
+		return s.joining.loop, true
+	}
+	return 0, false
+}
+
+func (s *Session) move(to int) {
+	from := s.loop
 	from.timers.set(&s.timer, lane.Never)
 	s.ready = false
 	s.owner.Store(int32(to))
@@ -105,8 +157,14 @@ func (s *Session) end(now time.Duration) {
 	if s.room != nil {
 		s.room.leave(s)
 	}
-	s.ended = true
 	s.accountBacklog(0)
+	s.loop.node.forgetToken(s)
+	s.retire()
+}
+
+// retire gives up the link's place on the node.
+func (s *Session) retire() {
+	s.ended = true
 	s.loop.timers.set(&s.timer, lane.Never)
 	gate{s.loop.node}.Release(s.id)
 }

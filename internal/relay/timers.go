@@ -31,7 +31,7 @@ func (h *timers) next() time.Duration {
 	return h.heap[0].at
 }
 
-// fire expires the timers that are due. They must not set timers.
+// fire expires the timers that are due.
 func (h *timers) fire(now time.Duration) {
 	for h.next() <= now {
 		t := h.heap[0].timer

@@ -21,8 +21,13 @@ func (s *Session) Datagram(now time.Duration, payload []byte) {
 		case protocol.TypeStreams:
 			s.takeStreams(now, frame.Body, false)
 		case protocol.TypePing:
-			if pinged, err := protocol.ReadPing(frame.Body); err == nil {
+			if pinged, status, err := protocol.ReadPing(frame.Body); err == nil && pinged >= s.statusAt {
 				s.pong, s.pongBy = protocol.Pong{Pinged: pinged, Received: now}, min(s.pongBy, now+pongWait)
+				s.status, s.statusAt = status, pinged
+			}
+		case protocol.TypeSeen:
+			if s.log.Confirm(protocol.ReadSeen(frame.Body)); len(s.frames) > 0 || s.behind {
+				s.wake()
 			}
 		case protocol.TypeCast:
 			s.takeCast(now, frame)
@@ -48,6 +53,9 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 		}
 		v.Arrived, s.lastStreamed = now, object
 		object.SetStream(&v.Sample)
+		if r.observer != nil {
+			r.observer.Stream(r.time(), r.state, object)
+		}
 		if forward {
 			r.forward(object, s.peer)
 		}
@@ -68,7 +76,7 @@ func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
 		object.Slot = r.streams.Add(object)
 	}
 	for _, member := range r.members {
-		if member.peer != writer {
+		if member.peer != writer && (object.Zone == "" || member.inState.Covers(object.Zone)) {
 			member.outbox.Mark(object.Slot)
 		}
 	}
@@ -123,13 +131,14 @@ func (r *liveRoom) expire() {
 
 // HasFresh implements lane.Session.
 func (s *Session) HasFresh(now time.Duration) bool {
-	return s.released && s.outbox.Len() > 0 || now >= s.pongBy
+	return s.released && s.outbox.Len() > 0 || now >= s.pongBy || now >= s.tally.Deadline()
 }
 
 // AppendFresh implements lane.Session.
 func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receipt lane.Receipt) []byte {
 	end := len(packet) + room
-	if s.pongBy != lane.Never && room >= protocol.LongestClockFrame {
+	packet = s.tally.Append(now, packet, room, s.pongBy != lane.Never, receipt)
+	if s.pongBy != lane.Never && end-len(packet) >= protocol.LongestClockFrame {
 		s.pong.Sent, s.pongBy = now, lane.Never
 		packet = protocol.AppendPong(packet, s.pong)
 	}
@@ -151,7 +160,7 @@ func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receip
 
 // Lost implements lane.Session.
 func (s *Session) Lost(receipt lane.Receipt) {
-	if s.outbox.Lost(receipt) {
+	if s.tally.Lost(receipt); s.outbox.Lost(receipt) {
 		s.released = true
 	}
 }

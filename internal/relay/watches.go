@@ -65,7 +65,7 @@ func (s *Session) refreshWatches(now time.Duration) time.Duration {
 	if now >= s.refreshAt {
 		// On a common grid, so that all watchers share a wake-up.
 		s.refreshAt = now.Truncate(refreshInterval) + refreshInterval
-		if s.link.Unsent() == 0 && now >= s.both.readyAt(s.rates()) {
+		if s.link.Unsent() == 0 && len(s.frames) == 0 && !s.away && now >= s.both.readyAt(s.rates()) {
 			for _, view := range s.views {
 				s.refresh(now, view)
 			}

@@ -24,9 +24,10 @@ func (s *State) Apply(change Change) error {
 
 // Joined adds a peer and its players.
 type Joined struct {
-	Peer  PeerID
-	Name  string
-	Seats []Seat
+	Peer     PeerID
+	Name     string
+	Seats    []Seat
+	Headless bool
 }
 
 // A Seat is a new player.
@@ -36,6 +37,7 @@ type Seat struct {
 }
 
 func (j *Joined) layout(c *wire.Codec) {
+	c.Flags(&j.Headless)
 	wire.Uint(c, &j.Peer)
 	c.Text(&j.Name)
 	wire.List(c, &j.Seats, anyCount, func(seat *Seat, c *wire.Codec) {
@@ -48,7 +50,7 @@ func (j *Joined) apply(s *State) bool {
 	if j.Peer == 0 || s.Peers.Get(j.Peer) != nil {
 		return false
 	}
-	peer := &Peer{ID: j.Peer, Name: j.Name}
+	peer := &Peer{ID: j.Peer, Name: j.Name, Headless: j.Headless}
 	enrol(s, &s.Peers, peer.ID, peer)
 	for _, seat := range j.Seats {
 		if seat.Player == 0 || s.Players.Get(seat.Player) != nil {
@@ -83,6 +85,25 @@ func (l *Left) apply(s *State) bool {
 	}
 	strike(s, &s.Peers, peer.ID, peer)
 	return true
+}
+
+// Presence says that a peer has gone away, or is back.
+type Presence struct {
+	Peer PeerID
+	Away bool
+}
+
+func (p *Presence) layout(c *wire.Codec) {
+	c.Flags(&p.Away)
+	wire.Uint(c, &p.Peer)
+}
+
+func (p *Presence) apply(s *State) bool {
+	peer := s.Peers.Get(p.Peer)
+	if peer != nil {
+		assign(s, &peer.Away, p.Away)
+	}
+	return peer != nil
 }
 
 // Appointed starts a term. Host is zero if no peer is fit.
@@ -283,12 +304,17 @@ type Sent struct {
 	Object ObjectID
 	Name   string
 	Value  []byte
+	// Errand is set on a message that the host must mark as Handled.
+	Errand   uint64
+	PerRound bool
 	// To is who gets it, in rising order. It is not sent.
 	To []PeerID
 }
 
 // Layout codes the message.
 func (m *Sent) Layout(c *wire.Codec) {
+	c.Flags(&m.PerRound)
+	wire.Uint(c, &m.Errand)
 	wire.Uint(c, &m.From)
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)

@@ -53,7 +53,7 @@ type decision struct {
 	update *Update
 	sender *Peer
 
-	startedRound bool
+	startedRound, watched bool
 }
 
 // Decide applies a peer's update, or returns why not and changes nothing.
@@ -79,7 +79,8 @@ func (s *State) Decide(l *limits.Set, from PeerID, u *Update) (Outcome, *fault.E
 func (d *decision) run() *fault.Error {
 	sizeBefore := d.size
 	for _, op := range d.update.Ops {
-		if _, talks := op.(*Send); !talks && len(d.sender.Players) == 0 {
+		_, talks := op.(*Send)
+		if _, watches := op.(*Watch); !talks && !watches && d.sender.Spectates() {
 			return fault.New(fault.Unauthorized, "a spectator can send messages but cannot change the room")
 		}
 		if err := op.decide(d); err != nil {

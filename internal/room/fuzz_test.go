@@ -31,7 +31,7 @@ func FuzzChanges(f *testing.F) {
 			f.Add(wire.Encode(nil, changesLayout(&changes)))
 		}
 	}
-	turnover := []Change{&Joined{20, "peer", []Seat{{21, "player"}}}, &Appointed{20, 2}, &Left{Peer: 1}}
+	turnover := []Change{&Joined{20, "peer", []Seat{{21, "player"}}, false}, &Appointed{20, 2}, &Left{Peer: 1}}
 	f.Add(wire.Encode(nil, changesLayout(&turnover)))
 	populated := snapshot(newPair(f).server)
 	f.Fuzz(func(t *testing.T, encoded []byte) {
@@ -62,7 +62,7 @@ func FuzzSnapshot(f *testing.F) {
 			t.Fatalf("%+v came back as %+v", s, again)
 		}
 		for peer := range s.Peers.All() {
-			s.Remove(peer.ID, func(PeerID, PeerID) bool { return false })
+			s.Remove(peer.ID, allFit)
 		}
 		if s.Players.Len() > 0 || s.Host != 0 || s.Size() != s.measure() {
 			t.Fatalf("the emptied room is %+v", s)

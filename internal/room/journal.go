@@ -28,25 +28,37 @@ func tableSize[V sized](t *Table[V]) int {
 
 // Streams do not count: a write to one has no answer that could refuse it.
 func (o *Object) size() int {
-	return objectOverhead + len(o.Kind) + len(o.Key) + tableSize(&o.Props)
+	return objectOverhead + len(o.Kind) + len(o.Key) + len(o.Zone) + tableSize(&o.Props)
 }
 
 func (p *Player) size() int { return tableSize(&p.Props) }
 func (*Peer) size() int     { return 0 }
 
 // atomically runs edit, and takes back all that it did unless it returns true.
+// Calls may nest.
 func (s *State) atomically(edit func() bool) {
-	header := s.Header
+	header, errands, start, nested := s.Header, s.errands, len(s.undo), s.journaling
+	keep := false
 	s.journaling = true
-	keep := edit()
-	s.journaling = false
-	if !keep {
-		for i := len(s.undo) - 1; i >= 0; i-- {
-			s.undo[i]()
+	defer func() {
+		if !keep {
+			for i := len(s.undo) - 1; i >= start; i-- {
+				s.undo[i]()
+			}
+			s.Header, s.errands, s.undo = header, errands, s.undo[:start]
 		}
-		s.Header = header
+		if s.journaling = nested; !nested {
+			s.undo = nil
+		}
+	}()
+	keep = edit()
+}
+
+func assign[V any](s *State, field *V, value V) {
+	if old := *field; s.journaling {
+		s.undo = append(s.undo, func() { *field = old })
 	}
-	s.undo = nil
+	*field = value
 }
 
 func putEntry[V sized](s *State, t *Table[V], key string, value V) {

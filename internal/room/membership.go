@@ -15,6 +15,9 @@ func New(l *limits.Set, settings Settings, fields []Field) (*State, *fault.Error
 	if !settings.valid() {
 		return nil, fault.New(fault.BadRequest, "the send rate is %d, but must be from 1 to %d a second", settings.SendRate, MaxSendRate)
 	}
+	if err := settings.checkTimes(l); err != nil {
+		return nil, err
+	}
 	if err := checkFields(l, fields); err != nil {
 		return nil, err
 	}
@@ -28,41 +31,60 @@ func New(l *limits.Set, settings Settings, fields []Field) (*State, *fault.Error
 	return s, s.checkListing(l)
 }
 
-// Admit adds a peer with a player for each name, all of them or none. The first
+func (s Settings) checkTimes(l *limits.Set) *fault.Error {
+	switch {
+	case s.Grace < 0 || s.Linger < 0:
+		return fault.New(fault.BadRequest, "the grace (%v) and the time to linger (%v) cannot be negative", s.Grace, s.Linger)
+	case s.Grace.Seconds() > float64(l[limits.GraceSeconds]):
+		return l.Exceeded(limits.GraceSeconds, fault.TooLarge, "the room would hold seats for %v", s.Grace)
+	case s.Linger.Seconds() > float64(l[limits.LingerSeconds]):
+		return l.Exceeded(limits.LingerSeconds, fault.TooLarge, "the room would linger for %v", s.Linger)
+	case s.HostLoss > CloseRoom:
+		return fault.New(fault.BadRequest, "this server does not know policy %d for the loss of a host", s.HostLoss)
+	}
+	return nil
+}
+
+// A Party is a peer that wants to enter, with a name for each of its players.
+type Party struct {
+	Name     string
+	Players  []string
+	Headless bool
+}
+
+// Admit adds a peer with all its players or none. The first
 // change is a Joined.
-func (s *State) Admit(l *limits.Set, peerName string, players []string) ([]Change, *fault.Error) {
+func (s *State) Admit(l *limits.Set, party Party) ([]Change, *fault.Error) {
+	players := party.Players
 	switch seated := s.Players.Len(); {
-	case s.Closed:
+	case s.Closed && !party.Headless:
 		return nil, fault.New(fault.RoomClosed, "room %q is closed to new peers", s.Name)
-	case len(players) == 0 && s.Spectators() >= l[limits.RoomSpectators]:
-		return nil, l.Exceeded(limits.RoomSpectators, fault.RoomFull, "room %q has %d spectators", s.Name, s.Spectators())
+	case len(players) == 0 && s.without(party.Headless) >= l[limits.RoomSpectators]:
+		return nil, l.Exceeded(limits.RoomSpectators, fault.RoomFull, "room %q has %d spectators or headless hosts", s.Name, s.without(party.Headless))
 	case len(players) > 0 && seated >= s.MaxPlayers:
 		return nil, fault.New(fault.RoomFull, "room %q is full (%d of %d players)", s.Name, seated, s.MaxPlayers)
 	case seated+len(players) > s.MaxPlayers:
 		return nil, fault.New(fault.RoomFull, "room %q has no room for %d more (%d of %d players)", s.Name, len(players), seated, s.MaxPlayers)
 	}
-	joined := &Joined{Peer: PeerID(s.LastID + 1), Name: peerName}
+	joined := &Joined{Peer: PeerID(s.LastID + 1), Name: party.Name, Headless: party.Headless}
 	for i, name := range players {
 		joined.Seats = append(joined.Seats, Seat{PlayerID(s.LastID + 2 + uint64(i)), name})
 	}
 	d := decision{State: s}
 	d.commit(joined)
-	if s.Host == 0 && len(players) > 0 {
+	if s.Host == 0 && s.eligible(s.Peers.Get(joined.Peer)) {
 		d.appoint(joined.Peer)
 	}
 	return d.Changes, nil
 }
 
-// Remove takes a peer out. If it was the host, the next is the fit peer that
-// comes first by the order better, and the longest present among equals.
-func (s *State) Remove(id PeerID, better func(a, b PeerID) bool) []Change {
+// Remove takes a peer out, and appoints the next host if it was the host.
+func (s *State) Remove(id PeerID, fitness Fitness) []Change {
 	d := decision{State: s}
 	if s.Host == id {
 		var next PeerID
-		for peer := range s.Peers.All() {
-			if peer.ID != id && len(peer.Players) > 0 && (next == 0 || better(peer.ID, next)) {
-				next = peer.ID
-			}
+		if best, _ := s.bestHost(fitness, id); best != nil {
+			next = best.ID
 		}
 		d.appoint(next)
 	}
@@ -70,15 +92,11 @@ func (s *State) Remove(id PeerID, better func(a, b PeerID) bool) []Change {
 	return d.Changes
 }
 
-// appoint starts a term. The role's objects start a generation with it, which
-// is what refuses the old host's late stream values.
-func (d *decision) appoint(host PeerID) {
-	d.commit(&Appointed{Host: host, Term: d.Term + 1})
-	for object := range d.Objects.All() {
-		if object.Owner == HostRole {
-			d.move(object, HostRole, 0)
-		}
-	}
+// SetAway notes that a peer has gone away, or is back.
+func (s *State) SetAway(id PeerID, away bool) []Change {
+	d := decision{State: s}
+	d.commit(&Presence{id, away})
+	return d.Changes
 }
 
 // dismiss removes a peer that is not the host, with what was tied to it.

@@ -26,6 +26,7 @@ func (*NextRound) decide(d *decision) *fault.Error {
 			d.commit(&Despawned{Object: object.ID})
 		}
 	}
+	d.errands.drop(func(m *Sent) bool { return m.PerRound })
 	d.rounds.step(d.sender.ID, d.Round)
 	d.commit(&RoundStarted{d.Round + 1})
 	return nil

@@ -21,6 +21,8 @@ const (
 	// ToOwner is whoever may write the message's object when it arrives.
 	ToOwner
 	ToPeers
+	// ToZone is the peers who watch a zone, the sender too.
+	ToZone
 )
 
 // Send sends a message.
@@ -28,6 +30,7 @@ type Send struct {
 	Audience Audience
 	// Peers are the receivers for ToPeers.
 	Peers []PeerID
+	Zone  string
 	// Object is what the message is about, if anything.
 	Object   ObjectID
 	Name     string
@@ -40,6 +43,7 @@ func (m *Send) Layout(c *wire.Codec) {
 	c.Flags(&m.PerRound)
 	wire.Uint(c, &m.Audience)
 	wire.List(c, &m.Peers, anyCount, func(peer *PeerID, c *wire.Codec) { wire.Uint(c, peer) })
+	c.Text(&m.Zone)
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)
 	c.Bytes(&m.Value)
@@ -60,18 +64,21 @@ func (m *Send) check(l *limits.Set, limit limits.Limit) *fault.Error {
 	switch size := value.Size(m.Value); {
 	case size > l[limit]:
 		return l.Exceeded(limit, fault.TooLarge, "message %q has %d bytes", m.Name, size)
-	case m.Audience > ToPeers:
+	case m.Audience > ToZone:
 		return fault.New(fault.BadRequest, "message %q is for a kind of target that this server does not know", m.Name)
 	case m.Audience == ToOwner && m.Object == 0:
 		return fault.New(fault.BadRequest, "message %q is for an owner, but is about no object", m.Name)
 	case len(m.Peers) > l[limits.RoomPlayers]+l[limits.RoomSpectators]:
 		return l.Exceeded(limits.RoomPlayers, fault.TooLarge, "message %q is for %d peers", m.Name, len(m.Peers))
 	}
-	return nil
+	return name.CheckOptional(l, "zone", m.Zone)
 }
 
 func (m *Send) decide(d *decision) *fault.Error {
-	sent, err := d.address(m)
+	sent, isErrand, err := d.address(m)
+	if err == nil && isErrand {
+		err = d.postErrand(sent)
+	}
 	if err == nil {
 		d.commit(sent)
 	}
@@ -84,39 +91,38 @@ func (s *State) Address(l *limits.Set, from PeerID, round uint64, m *Send) (*Sen
 		return nil, err
 	}
 	d := decision{State: s, update: &Update{Round: round}, sender: s.Peers.Get(from)}
-	return d.address(m)
+	sent, _, err := d.address(m)
+	return sent, err
 }
 
-func (d *decision) address(m *Send) (*Sent, *fault.Error) {
+func (d *decision) address(m *Send) (sent *Sent, forHost bool, err *fault.Error) {
 	if err := d.requireRound(m.PerRound, "message", m.Name); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	var object *Object
 	if m.Object != 0 {
-		var err *fault.Error
 		if object, err = d.findObject(m.Object); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
 	var chosen []PeerID
 	switch m.Audience {
 	case ToHost:
-		chosen = []PeerID{d.Host}
+		chosen, forHost = []PeerID{d.Host}, true
 	case ToOwner:
-		chosen = []PeerID{d.Writer(object)}
+		chosen, forHost = []PeerID{d.Writer(object)}, object.Owner == HostRole
 	case ToPeers:
 		chosen = slices.Sorted(slices.Values(m.Peers))
 	}
-	sent := &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value}
-	for member := range d.Peers.All() {
-		peer := member.ID
-		_, isChosen := slices.BinarySearch(chosen, peer)
-		if isChosen || m.Audience == ToAll || m.Audience == ToOthers && peer != d.sender.ID {
-			sent.To = append(sent.To, peer)
+	sent = &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value, PerRound: m.PerRound}
+	for peer := range d.Peers.All() {
+		_, isChosen := slices.BinarySearch(chosen, peer.ID)
+		if isChosen || m.Audience == ToAll || m.Audience == ToOthers && peer != d.sender || m.Audience == ToZone && peer.Covers(m.Zone) {
+			sent.To = append(sent.To, peer.ID)
 		}
 	}
-	if len(chosen) > 0 && len(sent.To) == 0 {
-		return nil, fault.New(fault.NotFound, "nobody whom message %q is for is in the room", m.Name)
+	if len(chosen) > 0 && len(sent.To) == 0 && !forHost {
+		return nil, false, fault.New(fault.NotFound, "nobody whom message %q is for is in the room", m.Name)
 	}
-	return sent, nil
+	return sent, forHost, nil
 }

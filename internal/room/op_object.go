@@ -28,6 +28,9 @@ func (p *Spawn) Check(l *limits.Set) *fault.Error {
 	if err := name.CheckOptional(l, "key", p.Key); err != nil {
 		return err
 	}
+	if err := name.CheckOptional(l, "zone", p.Zone); err != nil {
+		return err
+	}
 	if err := checkFields(l, p.Fields); err != nil {
 		return err
 	}
@@ -159,7 +162,7 @@ func (g *Give) decide(d *decision) *fault.Error {
 		if err != nil {
 			return err
 		}
-		if len(peer.Players) == 0 {
+		if peer.Spectates() {
 			return fault.New(fault.BadRequest, "peer %d is a spectator and cannot own objects", g.To)
 		}
 	}

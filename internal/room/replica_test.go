@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -75,7 +76,7 @@ func newPair(t failer) *pair {
 }
 
 func (p *pair) admit(players int) {
-	changes, _ := p.server.Admit(p.limits, "peer", make([]string, players))
+	changes, _ := p.server.Admit(p.limits, Party{Name: "peer", Players: make([]string, players)})
 	p.replicate(changes)
 }
 
@@ -178,7 +179,7 @@ func TestReplicasFollowTheServerAndRefusalsChangeNothing(t *testing.T) {
 			case roll < 2:
 				p.admit(r.IntN(3))
 			case roll == 2 && p.server.Peers.Get(from) != nil:
-				p.replicate(p.server.Remove(from, func(a, b PeerID) bool { return a > b }))
+				p.replicate(p.server.Remove(from, allFit))
 			case p.decide([]PeerID{from, p.server.Host}[roll%2], ops) != nil:
 				accepted++
 			default:
@@ -194,7 +195,7 @@ func TestReplicasFollowTheServerAndRefusalsChangeNothing(t *testing.T) {
 func TestWhatWasAskedInAnEarlierTermIsNotTheHosts(t *testing.T) {
 	p := newPair(t)
 	asked := Update{Term: p.server.Term, Round: 1, Ops: []Op{&NextRound{}}}
-	p.server.Remove(1, func(PeerID, PeerID) bool { return false })
+	p.server.Remove(1, allFit)
 	if _, err := p.server.Decide(p.limits, 3, &asked); err == nil {
 		t.Fatal("it was accepted")
 	}
@@ -203,3 +204,5 @@ func TestWhatWasAskedInAnEarlierTermIsNotTheHosts(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func allFit(id PeerID) (bool, time.Duration) { return true, -time.Duration(id) }

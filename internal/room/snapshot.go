@@ -7,7 +7,7 @@ import "github.com/tandem/tandem/internal/wire"
 //	version   varint, 1
 //	header    group: name, code, settings, epoch, term, round, last id, host
 //	props     table of properties
-//	peers     list of groups: id, name, list of (player id, name, table of properties)
+//	peers     list of groups: id, name, flags, sight, list of (player id, name, table of properties)
 //	objects   list of groups: id, owner, generation, traits, stream, table of properties
 //	claims    table of claims
 //	placed    table of placements
@@ -47,6 +47,8 @@ func (s *State) layoutHeader(c *wire.Codec) {
 func (s *State) layoutPeer(peer *Peer, c *wire.Codec) {
 	wire.Uint(c, &peer.ID)
 	c.Text(&peer.Name)
+	c.Flags(&peer.Headless, &peer.Away)
+	peer.layout(c)
 	wire.List(c, &peer.Players, anyCount, func(id *PlayerID, c *wire.Codec) {
 		wire.Uint(c, id)
 		if c.Reading() {

@@ -34,6 +34,8 @@ type State struct {
 	Claims  Table[Claim]
 	Placed  Table[Placement]
 
+	errands errands
+
 	// undo is the journal of the update being decided, if journaling.
 	undo       []func()
 	journaling bool
@@ -55,7 +57,7 @@ type Header struct {
 	rounds streak
 }
 
-// Settings are a room's options. The host can change all but the last three.
+// Settings are a room's options. The host can change the first four.
 type Settings struct {
 	MaxPlayers                  int
 	Hidden, Closed, HasPassword bool
@@ -64,7 +66,15 @@ type Settings struct {
 	NoBeat       bool
 	// SendRate is how often streams are sent in a second.
 	SendRate int
+	// Grace is how long the seat of a peer that is away is held, and Linger how
+	// long the room outlives its last peer.
+	Grace, Linger time.Duration
+	HostLoss      HostLoss
+	Record        bool
 }
+
+// DefaultGrace holds a session that is in no room, too.
+const DefaultGrace = 30 * time.Second
 
 // MaxSendRate bounds Settings.SendRate.
 const MaxSendRate = 240
@@ -73,6 +83,7 @@ const MaxSendRate = 240
 func (s Settings) WithDefaults(l *limits.Set) Settings {
 	s.MaxPlayers = cmp.Or(s.MaxPlayers, min(8, l[limits.RoomPlayers]))
 	s.SendRate = cmp.Or(s.SendRate, 20)
+	s.Grace = cmp.Or(s.Grace, min(DefaultGrace, time.Duration(l[limits.GraceSeconds])*time.Second))
 	return s
 }
 
@@ -85,9 +96,16 @@ func (s Settings) Period() time.Duration {
 type Peer struct {
 	ID   PeerID
 	Name string
-	// Players is empty for a spectator.
-	Players []PlayerID
+	// Players is empty for a spectator, and for a Headless host.
+	Players  []PlayerID
+	Headless bool
+	// Away is set while its connection is lost and its seat is held.
+	Away bool
+	Sight
 }
+
+// Spectates reports whether the peer can only watch and talk.
+func (p *Peer) Spectates() bool { return len(p.Players) == 0 && !p.Headless }
 
 // A Player is one seat.
 type Player struct {
@@ -128,6 +146,8 @@ func (o *Object) SetStream(sample *Sample) {
 // Traits are what an object is given when it is spawned.
 type Traits struct {
 	Kind string
+	// Zone is empty for an object whose stream everybody gets.
+	Zone string
 	// Key is set for an object that is placed in a level.
 	Key string
 	// Keep passes the object to the host's role when its owner leaves.
@@ -195,11 +215,18 @@ func (s *State) Writer(o *Object) PeerID {
 	return o.Owner
 }
 
-// Spectators counts the peers that have no player.
-func (s *State) Spectators() int {
+// Spectators counts the peers that only watch.
+func (s *State) Spectators() int { return s.without(false) }
+
+// HasHeadless reports whether a headless peer is in the room.
+func (s *State) HasHeadless() bool { return s.without(true) > 0 }
+
+// without counts the peers with no player that are headless, or that are not.
+// Spectators cannot fill a room so that its host does not get in.
+func (s *State) without(headless bool) int {
 	count := 0
 	for peer := range s.Peers.All() {
-		if len(peer.Players) == 0 {
+		if len(peer.Players) == 0 && peer.Headless == headless {
 			count++
 		}
 	}
@@ -248,9 +275,14 @@ func (k streak) upToDate(peer PeerID, seen, current uint64) bool {
 
 // Layout codes the settings.
 func (s *Settings) Layout(c *wire.Codec) {
-	c.Flags(&s.Hidden, &s.Closed, &s.HasPassword, &s.AnyoneWrites, &s.NoBeat)
-	wire.Uint(c, &s.MaxPlayers)
-	wire.Uint(c, &s.SendRate)
+	c.Group(func(c *wire.Codec) {
+		c.Flags(&s.Hidden, &s.Closed, &s.HasPassword, &s.AnyoneWrites, &s.NoBeat, &s.Record)
+		wire.Uint(c, &s.MaxPlayers)
+		wire.Uint(c, &s.SendRate)
+		c.Time(&s.Grace)
+		c.Time(&s.Linger)
+		wire.Uint(c, &s.HostLoss)
+	})
 }
 
 func (t *Traits) layout(c *wire.Codec) {
@@ -260,6 +292,7 @@ func (t *Traits) layout(c *wire.Codec) {
 		t.Kind = unique.Make(t.Kind).Value()
 	}
 	c.Text(&t.Key)
+	c.Text(&t.Zone)
 }
 
 // Counters are of fixed width, so that a snapshot does not grow with age.

@@ -12,7 +12,8 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
-	"github.com/tandem/tandem/internal/udp"
+	"github.com/tandem/tandem/internal/resend"
+	"github.com/tandem/tandem/internal/room"
 )
 
 const (
@@ -27,34 +28,37 @@ var DefaultLimits = limits.Defaults()
 
 // A Core is one session. One goroutine at a time may use it.
 type Core struct {
-	conn *udp.Conn
-	link lane.Link
-	err  *fault.Error
+	link Link
+	// packets is link, if that lives on packets.
+	packets packetLink
+	err     *fault.Error
 	// stirred is set when Advance has something to do before its last deadline.
-	stirred  bool
+	stirred bool
+	// welcomed is set once the present link has had its Welcome.
 	welcomed bool
 	visit    protocol.Visit
 	closeBy  time.Duration
 	limits   *limits.Set
+	activity
 
 	sender    sender
 	inbox     Inbox
 	assembler protocol.Assembler
 	clock     clock.Clock
+	tally     resend.Tally
+	log       resend.Log
 
-	hello  protocol.Hello
-	dialer *udp.Dialer
-	// early is what was written before there was a link.
-	early []byte
+	hello protocol.Hello
+	connector
 }
 
 // New returns a session that starts once it is told to Dial.
-func New(hello protocol.Hello) Core {
-	return Core{hello: hello, limits: DefaultLimits, closeBy: lane.Never, sender: sender{due: lane.Never}}
+func New(now time.Duration, hello protocol.Hello) Core {
+	return Core{
+		hello: hello, limits: DefaultLimits, closeBy: lane.Never, sender: sender{due: lane.Never},
+		activity: activity{polledAt: now, sure: true}, connector: connector{grace: room.DefaultGrace},
+	}
 }
-
-// Dial starts to connect.
-func (c *Core) Dial(now time.Duration, config udp.DialConfig) { c.dialer = udp.NewDialer(now, config) }
 
 // Fail ends the session, unless it has ended.
 func (c *Core) Fail(err *fault.Error) {
@@ -74,64 +78,47 @@ func (c *Core) Stirred() bool { return c.stirred }
 
 // Receive takes one packet. Advance must follow.
 func (c *Core) Receive(now time.Duration, from netip.AddrPort, packet []byte) {
-	if c.conn != nil {
-		c.conn.Receive(now, from, packet, c)
-	} else if c.dialer != nil {
-		c.dialer.Receive(now, from, packet)
+	if c.race != nil {
+		for _, attempt := range c.race.attempts {
+			if a, ok := attempt.(packetAttempt); ok {
+				a.Receive(now, from, packet)
+			}
+		}
+	}
+	if c.packets != nil {
+		c.packets.Receive(now, from, packet, c)
 	}
 }
 
 // Advance does what is due, and returns when to call it again.
 func (c *Core) Advance(now time.Duration, out lane.Output) (deadline time.Duration) {
-	c.stirred = false
-	closing := c.closeBy != lane.Never
-	if c.link == nil {
-		if closing {
-			c.Fail(errClosed())
+	if c.err == nil {
+		deadline = c.connect(now, out)
+	}
+	if c.link != nil {
+		c.readFrames(now)
+	}
+	if c.closeBy != lane.Never && (now >= c.closeBy || c.hello.Link == 0 || c.link != nil && c.link.Unacked() == 0) {
+		c.Fail(fault.New(fault.Closed, "the client is closed"))
+	}
+	if c.link != nil {
+		if c.err != nil {
+			c.link.Close(c.err)
 		}
-		if deadline = c.connect(now, out); c.link == nil {
-			return deadline
+		if deadline = min(deadline, c.link.Flush(now, c, out)); c.link.Err() != nil {
+			c.linkEnded(now, out)
+			deadline = now
 		}
 	}
-	c.readFrames(now)
-	if closing && (c.link.Unacked() == 0 || now >= c.closeBy) {
-		c.Fail(errClosed())
-	}
-	if c.err != nil {
-		c.link.Close(c.err)
-	}
-	deadline = min(c.link.Flush(now, c, out), c.closeBy)
-	if err := c.link.Err(); err != nil {
-		c.Fail(fault.From(err, fault.Closed))
+	if c.stirred = false; c.err != nil {
+		c.stopDialling()
 		return lane.Never
 	}
 	// What is overdue is waiting for the link, whose deadline covers it.
-	for _, due := range [...]time.Duration{c.sender.due, c.pingDeadline()} {
+	for _, due := range [...]time.Duration{c.sender.due, c.pingDeadline(now), c.tally.Deadline(), c.closeBy} {
 		if due > now {
 			deadline = min(deadline, due)
 		}
-	}
-	return deadline
-}
-
-func errClosed() *fault.Error { return fault.New(fault.Closed, "the client is closed") }
-
-func (c *Core) connect(now time.Duration, out lane.Output) time.Duration {
-	if c.dialer == nil || c.err != nil {
-		return lane.Never
-	}
-	deadline := c.dialer.Flush(now, out)
-	conn, err := c.dialer.Result()
-	if err != nil {
-		c.Fail(fault.From(err, fault.Unreachable))
-		return lane.Never
-	}
-	if conn != nil {
-		c.conn, c.link, c.dialer = conn, conn, nil
-		c.hello.Sent = now
-		c.link.Write(protocol.Append(nil, &c.hello))
-		c.link.Write(c.early)
-		c.early = nil
 	}
 	return deadline
 }
@@ -148,6 +135,7 @@ func (c *Core) readFrames(now time.Duration) {
 			return
 		case c.welcomed:
 			c.inbox.addFrame(frame)
+			c.tally.Take(now, len(frame.Body))
 		default:
 			c.takeWelcome(now, frame)
 		}
@@ -165,7 +153,13 @@ func (c *Core) takeWelcome(now time.Duration, frame protocol.Frame) {
 		c.Fail(ErrMalformed(frame.Type))
 		return
 	}
-	c.welcomed, c.inbox.Welcomed = true, true
+	if c.hello.Resumes {
+		c.sure = false
+		if c.sender.outbox.LoseAll(); c.sender.outbox.Len() > 0 {
+			c.sender.due = min(c.sender.due, now)
+		}
+	}
+	c.welcomed, c.inbox.Welcomed, c.hello.Resumes = true, true, true
 	if welcome.Limits != *c.limits {
 		c.limits = &welcome.Limits
 	}
@@ -178,21 +172,21 @@ func (c *Core) Limits() *limits.Set { return c.limits }
 
 // Write queues a frame on the ordered lane, and keeps the slice.
 func (c *Core) Write(frame []byte) *fault.Error {
-	queued := len(c.early)
+	// The log also holds what has arrived and is not worth confirming yet.
+	queued := c.log.Bytes() - resend.PromptBytes
 	if c.link != nil {
-		queued = c.link.Unacked()
+		queued = max(queued, c.link.Unacked())
 	}
 	switch {
 	case c.err != nil:
 		return c.err
 	case queued > 0 && queued+len(frame) > c.limits[limits.SendQueueBytes]:
 		return c.limits.Exceeded(limits.SendQueueBytes, fault.LimitReached, "%d bytes are waiting to be sent; send less, or wait for answers", queued)
-	case c.link == nil:
-		c.early = append(c.early, frame...)
-	default:
+	case c.link != nil:
 		c.link.Write(frame)
 		c.stirred = true
 	}
+	c.log.Add(frame)
 	return nil
 }
 
@@ -206,11 +200,3 @@ func (c *Core) Cast(now time.Duration, frame []byte) {
 
 // ServerTime is the estimate of the server's clock. It never runs backwards.
 func (c *Core) ServerTime(now time.Duration) time.Duration { return c.clock.Now(now) }
-
-// Stats describes the link.
-func (c *Core) Stats() lane.Stats {
-	if c.link == nil {
-		return lane.Stats{}
-	}
-	return c.link.Stats()
-}

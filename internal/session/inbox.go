@@ -78,9 +78,9 @@ func (in *Inbox) thin(l *limits.Set) {
 	in.thinned = len(in.Values)
 }
 
-// HasNews reports whether Take would give anything, or the session has ended.
-func (c *Core) HasNews() bool {
-	return len(c.inbox.Frames) > 0 || len(c.inbox.Values) > 0 || c.inbox.Welcomed || c.err != nil
+// HasNews reports whether the game should poll.
+func (c *Core) HasNews(now time.Duration) bool {
+	return len(c.inbox.Frames) > 0 || len(c.inbox.Values) > 0 || c.inbox.Welcomed || c.err != nil || now >= c.polledAt+nudgeAfter
 }
 
 // Take fills in with what has come, with times of arrival on the server's clock.
@@ -93,7 +93,7 @@ func (c *Core) Take(now time.Duration, in *Inbox) {
 	c.stirred = c.stirred || c.inbox.full()
 	*in, c.inbox = c.inbox, Inbox{Values: in.Values[:0], arena: in.arena[:0]}
 	in.Visit = c.visit
-	if len(in.Values) > 0 && c.welcomed {
+	if len(in.Values) > 0 && c.hello.Resumes {
 		offset := c.clock.Now(now) - now
 		for i := range in.Values {
 			in.Values[i].Arrived += offset
@@ -111,6 +111,8 @@ func (c *Core) Datagram(now time.Duration, payload []byte) {
 			if pong, err := protocol.ReadPong(frame.Body); err == nil && pong.Pinged <= now {
 				c.clock.Observe(now, pong)
 			}
+		case protocol.TypeSeen:
+			c.log.Confirm(protocol.ReadSeen(frame.Body))
 		case protocol.TypeDelivered:
 			if c.inbox.frameBytes < inboxBytes/2 {
 				frame.Body = slices.Clone(frame.Body)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"io"
 	"net/netip"
 	"time"
 
@@ -45,3 +46,30 @@ type (
 		Receive(now time.Duration, from netip.AddrPort, packet []byte, s lane.Session)
 	}
 )
+
+// UDPRoute is the way to a server's UDP addresses.
+type UDPRoute struct {
+	Addrs []netip.AddrPort
+	Rand  io.Reader
+}
+
+// Name implements Route.
+func (UDPRoute) Name() string { return "udp" }
+
+// Dial implements Route.
+func (r UDPRoute) Dial(now time.Duration, pin *udp.PublicKey) Attempt {
+	return udpAttempt{udp.NewDialer(now, udp.DialConfig{Addrs: r.Addrs, Pin: pin, Rand: r.Rand})}
+}
+
+type udpAttempt struct{ *udp.Dialer }
+
+func (a udpAttempt) Result() (Link, error) {
+	conn, err := a.Dialer.Result()
+	if conn == nil {
+		return nil, err
+	}
+	return conn, nil
+}
+
+// Cancel has nothing to do: the server lets a handshake expire.
+func (udpAttempt) Cancel() {}

@@ -42,11 +42,15 @@ func (c *Core) BeginVisit() protocol.Visit {
 	return c.visit
 }
 
-// SetBeat says when the room wants its streams.
-func (c *Core) SetBeat(grid beat.Grid, noBeat bool) { c.sender.grid, c.sender.noBeat = grid, noBeat }
+// Enter says when the room wants its streams, and how long it holds a seat.
+func (c *Core) Enter(beatZero time.Duration, settings room.Settings) {
+	c.sender.grid, c.sender.noBeat = beat.Grid{Zero: beatZero, Period: settings.Period()}, settings.NoBeat
+	c.grace = max(settings.Grace, 0)
+}
 
-// Publish makes a copy of sample the newest value of an object's stream.
-func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint64, sample *room.Sample) {
+// Publish makes a copy of sample the newest value of an object's stream, and returns
+// its sequence number. Writes share one until it has been sent.
+func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint64, sample *room.Sample) uint64 {
 	s := &c.sender
 	slot := s.lastSlot
 	if slot == 0 || s.slots.At(slot).Object != object {
@@ -69,6 +73,7 @@ func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint6
 	if s.due == lane.Never {
 		c.schedule(now)
 	}
+	return out.Sequence
 }
 
 func (c *Core) schedule(now time.Duration) {
@@ -120,30 +125,39 @@ func (c *Core) Settle(object room.ObjectID) {
 	_ = c.Write(w.Finish(0))
 }
 
-func (c *Core) pingDeadline() time.Duration {
+func (c *Core) pingDeadline(now time.Duration) time.Duration {
 	if !c.welcomed {
 		return lane.Never
 	}
 	// A ping that would go alone waits for values that are about to leave.
 	deadline := c.clock.PingDeadline()
 	if c.sender.due-deadline < c.sender.grid.Period {
-		return max(deadline, c.sender.due)
+		deadline = max(deadline, c.sender.due)
 	}
-	return deadline
+	return min(deadline, c.statusDeadline(now))
 }
 
 // HasFresh implements lane.Session.
 func (c *Core) HasFresh(now time.Duration) bool {
-	return now >= c.sender.due || now >= c.pingDeadline()
+	return c.welcomed && now >= min(c.sender.due, c.pingDeadline(now), c.tally.Deadline())
 }
 
-// AppendFresh implements lane.Session.
+// AppendFresh implements lane.Session. It waits for the Welcome, since until then
+// the server does not know whose link this is.
 func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt lane.Receipt) []byte {
-	end := len(packet) + room
-	if c.welcomed && room >= protocol.LongestClockFrame && c.clock.PingMayRide(now) {
-		packet = protocol.AppendPing(packet, now)
+	if !c.welcomed {
+		return packet
+	}
+	end, statusDue := len(packet)+room, now >= c.statusDeadline(now)
+	pings := room >= protocol.LongestClockFrame && (statusDue || c.clock.PingMayRide(now))
+	if pings {
+		packet = protocol.AppendPing(packet, now, c.status(now))
 		c.clock.Pinged(now)
 	}
+	if pings && statusDue {
+		c.sure, c.told, c.toldIn = true, c.status(now), receipt
+	}
+	packet = c.tally.Append(now, packet, end-len(packet), pings, receipt)
 	s := &c.sender
 	if now < s.due {
 		return packet
@@ -169,6 +183,8 @@ func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 // Lost implements lane.Session. A stream's last value is resent at once, unless
 // a beat is coming anyway.
 func (c *Core) Lost(receipt lane.Receipt) {
+	c.tally.Lost(receipt)
+	c.sure = c.sure && receipt != c.toldIn
 	if s := &c.sender; s.outbox.Lost(receipt) && s.due == lane.Never {
 		s.due = 0
 	}

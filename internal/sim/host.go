@@ -3,12 +3,14 @@ package sim
 import (
 	"context"
 	"errors"
+	"io"
 	"net/netip"
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/session"
 )
 
 // longestWait ends a Wait that would otherwise spin for good.
@@ -76,11 +78,23 @@ func (h *Host) Open(p *pump.Pump) pump.Wire {
 }
 
 // Start implements pump.Wire. Every name leads to the one server.
-func (h *Host) Start(string) { h.pump.Dial([]netip.AddrPort{ServerAddr}, h.world.entropy) }
+func (h *Host) Start(string) {
+	h.pump.Dial(session.UDPRoute{Addrs: []netip.AddrPort{ServerAddr}, Rand: h.world.entropy})
+}
 
 // Clock implements pump.Wire.
 func (h *Host) Clock() func() time.Duration {
 	return func() time.Duration { return h.world.now + h.uptime }
+}
+
+// Random implements pump.Wire.
+func (h *Host) Random() io.Reader { return h.world.entropy }
+
+// Drop breaks the client's connection, unless its process is not running.
+func (h *Host) Drop() {
+	if !h.Frozen() {
+		h.pump.Drop()
+	}
 }
 
 // WakeAt implements pump.Wire.

@@ -43,6 +43,7 @@ type shell struct {
 	server *Server
 	index  int
 	alarm  alarm
+	batch  [1]relay.Packet
 	buffer [lane.MaxPacket]byte
 }
 
@@ -54,7 +55,8 @@ func (s *shell) receive(from netip.AddrPort, packet []byte) {
 		w.events.Push(s.server.frozenUntil, event{to: s, addr: from, packet: packet})
 		return
 	}
-	s.loop().Receive(s.server.Now(), relay.Packet{From: from, Bytes: packet})
+	s.batch[0] = relay.Packet{From: from, Bytes: packet}
+	s.loop().Receive(s.server.Now(), s.batch[:])
 	w.recycle(packet)
 	s.advance()
 }

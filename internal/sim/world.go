@@ -22,7 +22,8 @@ type Config struct {
 	Loops  int
 	// Uptime is how long the server has been running when the world starts.
 	Uptime time.Duration
-	// OnForward is as in relay.Config.
+	// The rest is as in relay.Config.
+	HostKeys  map[string]string
 	OnForward func(held time.Duration)
 }
 
@@ -65,7 +66,7 @@ func New(c Config) (*World, error) {
 		return nil, err
 	}
 	w.Server = &Server{world: w, Key: key.Public(), uptime: c.Uptime}
-	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, OnForward: c.OnForward}
+	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward}
 	for i := range c.Loops {
 		shell := &shell{server: w.Server, index: i}
 		shell.alarm.init(w, shell.advance)

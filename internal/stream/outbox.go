@@ -96,6 +96,15 @@ func (o *Outbox) Lost(receipt lane.Receipt) bool {
 	return o.count > before
 }
 
+// LoseAll makes due again every value that has left: its link is gone.
+func (o *Outbox) LoseAll() {
+	for slot := range o.slots() {
+		if b, i := o.locate(slot); b.sent[i] != 0 {
+			o.Mark(slot)
+		}
+	}
+}
+
 func tag(receipt lane.Receipt) uint32 { return uint32(receipt) | 1<<31 }
 
 // Slots hands out the small numbers that an Outbox works with, and finds what

@@ -1,0 +1,126 @@
+package tandem
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/room"
+)
+
+// An errand is a reliable message to the host. Its handlers run inside an update
+// that also marks it, on top of the updates that are not confirmed yet.
+
+const (
+	// mostErrandsOpen bounds the updates that each handler has to read through.
+	mostErrandsOpen = 128
+	// An errand whose update the server keeps refusing, though it looked right here,
+	// is given up after this many runs.
+	errandRuns = 3
+)
+
+type errand struct {
+	*room.Sent
+	runsLeft int
+	// refusal is why its last update failed.
+	refusal *Error
+	void    bool
+}
+
+func (*errand) isEvent() {}
+
+type errands struct {
+	// open ones have been run and await an answer. refused ones are run again, ahead
+	// of the waiting ones, once nothing is open: all behind a refusal fail with it.
+	open, refused, waiting []*errand
+	// supposing is set inside a handler, and doubted once the handler has asked for
+	// something that cannot succeed.
+	supposing, doubted bool
+}
+
+// drop forgets the errands that the server has taken back.
+func (q *errands) drop(gone func(*errand) bool) {
+	for _, list := range []*[]*errand{&q.open, &q.refused, &q.waiting} {
+		*list = slices.DeleteFunc(*list, func(e *errand) bool {
+			e.void = gone(e)
+			return e.void
+		})
+	}
+}
+
+func (q *errands) dropAll() { q.drop(func(*errand) bool { return true }) }
+
+func (r *Room) runErrands() {
+	q := &r.errands
+	if len(q.open) == 0 && len(q.refused) > 0 {
+		q.waiting, q.refused = append(q.refused, q.waiting...), nil
+	}
+	for len(q.waiting) > 0 && len(q.refused) == 0 && len(q.open) < mostErrandsOpen && r.gone() == nil && !q.supposing {
+		e := q.waiting[0]
+		q.waiting = q.waiting[1:]
+		r.runErrand(e)
+	}
+}
+
+func (r *Room) runErrand(e *errand) {
+	q := &r.errands
+	mark := &room.Handled{Errand: e.Errand}
+	if len(q.open) > 0 {
+		mark.After = q.open[len(q.open)-1].Errand
+	}
+	b := &batch{ops: []room.Op{mark}, quiet: true}
+	if e.runsLeft > 0 {
+		r.transact(b, r.received(e.Sent))
+	} else {
+		r.emit(Refused{e.refusal})
+	}
+	givingUp, doubted, sent := e.runsLeft == 0, q.doubted, false
+	done := &Request{client: r.client}
+	done.Then(func(err error) {
+		if !e.void {
+			r.errandAnswered(e, err, givingUp, doubted || !sent)
+		}
+	})
+	b.parts, q.open = append(b.parts, part{request: done}), append(q.open, e)
+	r.send(b)
+	sent = true
+}
+
+// transact runs an event's handlers into b.
+func (r *Room) transact(b *batch, e Event) {
+	r.state.Supposing(func() {
+		for _, open := range r.client.open {
+			r.state.Suppose(r.client.limits, r.self, open.ops)
+		}
+		r.batch, r.errands.supposing, r.errands.doubted = b, true, false
+		defer func() { r.batch, r.errands.supposing = nil, false }()
+		r.emit(e)
+	})
+}
+
+// suppose lets the rest of a handler read what it has just asked for.
+func (r *Room) suppose(ops []room.Op) {
+	if q := &r.errands; q.supposing && !r.state.Suppose(r.client.limits, r.self, ops) {
+		q.doubted = true
+	}
+}
+
+func (r *Room) errandAnswered(e *errand, err error, givingUp, expected bool) {
+	q := &r.errands
+	q.open = slices.DeleteFunc(q.open, func(other *errand) bool { return other == e })
+	if err == nil {
+		return
+	}
+	failure := fault.From(err, fault.Conflict)
+	switch behindAnother := len(q.refused) > 0; {
+	case behindAnother && !givingUp:
+	case givingUp && failure.Code == fault.NotFound:
+		return
+	case expected:
+		e.runsLeft, e.refusal = 0, failure
+	default:
+		e.runsLeft, e.refusal = max(e.runsLeft-1, 0), failure
+	}
+	q.refused = append(q.refused, e)
+	slices.SortFunc(q.refused, func(a, b *errand) int { return cmp.Compare(a.Errand, b.Errand) })
+}

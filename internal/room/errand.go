@@ -1,0 +1,89 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// An errand is a reliable message to the host. The server keeps it until a host
+// marks it, in the same update as its handler's changes, and gives each new host
+// those that are left. So it takes effect once.
+//
+// The list is never edited in place, so that a copy of errands can undo an update.
+type errands struct {
+	open  []*Sent
+	bytes int
+	// last is the highest id issued, and lastHandled the id last marked.
+	last, lastHandled uint64
+}
+
+func errandSize(m *Sent) int { return objectOverhead + len(m.Name) + len(m.Value) }
+
+func (d *decision) postErrand(m *Sent) *fault.Error {
+	e := &d.errands
+	if len(e.open) > 0 && e.bytes+errandSize(m) > d.limits[limits.HostMessageBytes] {
+		return d.limits.Exceeded(limits.HostMessageBytes, fault.LimitReached, "%d bytes of messages are waiting for the host", e.bytes)
+	}
+	e.last++
+	m.Errand = e.last
+	e.open, e.bytes = append(e.open, m), e.bytes+errandSize(m)
+	return nil
+}
+
+// Errands returns the messages that the host has yet to mark, addressed to it.
+func (s *State) Errands() []Change {
+	var changes []Change
+	for _, errand := range s.errands.open {
+		again := *errand
+		again.To = []PeerID{s.Host}
+		changes = append(changes, &again)
+	}
+	return changes
+}
+
+func (e *errands) drop(unwanted func(*Sent) bool) {
+	e.open = slices.DeleteFunc(slices.Clone(e.open), func(m *Sent) bool {
+		if unwanted(m) {
+			e.bytes -= errandSize(m)
+		}
+		return unwanted(m)
+	})
+}
+
+// Handled marks an errand.
+type Handled struct {
+	alwaysWellFormed
+	Errand uint64
+	// After is the errand whose unconfirmed changes the handler read, or zero. If
+	// those were refused, so are these.
+	After uint64
+}
+
+func (h *Handled) layout(c *wire.Codec) {
+	wire.Uint(c, &h.Errand)
+	wire.Uint(c, &h.After)
+}
+
+func (h *Handled) decide(d *decision) *fault.Error {
+	if err := d.requireHost("handle a message to the host"); err != nil {
+		return err
+	}
+	e := &d.errands
+	if h.After != 0 && h.After != e.lastHandled {
+		return fault.New(fault.Conflict, "the handler read the changes of an earlier one, which were refused")
+	}
+	marked := func(m *Sent) bool { return m.Errand == h.Errand }
+	switch i := slices.IndexFunc(e.open, marked); {
+	case i < 0:
+		return fault.New(fault.NotFound, "the message has been handled, or its round has ended")
+	case i == 0:
+		e.open, e.bytes = e.open[1:], e.bytes-errandSize(e.open[0])
+	default:
+		e.drop(marked)
+	}
+	e.lastHandled = h.Errand
+	return nil
+}

@@ -1,0 +1,30 @@
+package room
+
+import "github.com/tandem/tandem/internal/limits"
+
+// Supposing runs f, and then takes back all that Suppose did meanwhile.
+func (s *State) Supposing(f func()) {
+	s.atomically(func() bool {
+		f()
+		return false
+	})
+}
+
+// Suppose applies ops to a client's copy as the server is expected to, and reports
+// whether they succeed. Ops that make objects or move their ownership are left
+// out, since only the server knows the ids and generations.
+func (s *State) Suppose(l *limits.Set, from PeerID, ops []Op) (ok bool) {
+	update := &Update{Term: s.Term, Round: s.Round}
+	for _, op := range ops {
+		switch op.(type) {
+		case *Write, *Expect, *Add, *Despawn, *Lock, *Stake, *Release, *NextRound:
+			update.Ops = append(update.Ops, op)
+		}
+	}
+	d := decision{State: s, limits: l, update: update, sender: s.Peers.Get(from)}
+	s.atomically(func() bool {
+		ok = d.sender != nil && d.run() == nil
+		return ok
+	})
+	return ok
+}

@@ -1,0 +1,80 @@
+package session
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// headStart is how long a route has before the next is tried beside it.
+const headStart = time.Second
+
+// A race dials routes, best first, until one gives a link.
+type race struct {
+	routes   []Route
+	pin      *udp.PublicKey
+	attempts []Attempt // nil where one has failed
+	nextAt   time.Duration
+
+	// Once it is over, it has a link and its route's name, or an error.
+	link Link
+	name string
+	err  *fault.Error
+	over bool
+}
+
+func (r *race) advance(now time.Duration, out lane.Output) (deadline time.Duration) {
+	deadline = lane.Never
+	for i := 0; i < len(r.routes) && !r.over; i++ {
+		if i == len(r.attempts) {
+			if now < r.nextAt && r.running() {
+				return min(deadline, r.nextAt)
+			}
+			r.attempts, r.nextAt = append(r.attempts, r.routes[i].Dial(now, r.pin)), now+headStart
+		}
+		if attempt := r.attempts[i]; attempt != nil {
+			deadline = min(deadline, attempt.Flush(now, out))
+			r.judge(i)
+		}
+	}
+	if r.over = r.over || !r.running(); r.over {
+		r.cancel()
+	}
+	return deadline
+}
+
+func (r *race) judge(i int) {
+	link, err := r.attempts[i].Result()
+	if link == nil && err == nil {
+		return
+	}
+	if r.attempts[i] = nil; link != nil {
+		r.link, r.name, r.err, r.over = link, r.routes[i].Name(), nil, true
+		return
+	}
+	// An answer from the server settles it. Silence is told as the best route met it.
+	failure := fault.From(err, fault.Unreachable)
+	if r.over = failure.Code != fault.Unreachable; r.over || i == 0 || r.err == nil {
+		r.err = failure
+	}
+}
+
+func (r *race) running() bool {
+	for _, attempt := range r.attempts {
+		if attempt != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *race) cancel() {
+	for _, attempt := range r.attempts {
+		if attempt != nil {
+			attempt.Cancel()
+		}
+	}
+	r.attempts = nil
+}
