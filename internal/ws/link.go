@@ -30,11 +30,9 @@ type Link struct {
 	err *fault.Error
 	// tell is set if the other end does not know err yet.
 	tell, hungUp bool
-	// ending is set once the owner has had its last chance to Read.
-	ending  bool
-	heardAt time.Duration
-	pingAt  time.Duration
-	stats   lane.Stats
+	heardAt      time.Duration
+	pingAt       time.Duration
+	stats        lane.Stats
 
 	acker     acker
 	flight    flight
@@ -144,12 +142,12 @@ func (l *Link) advance(now time.Duration, session lane.Session) (deadline time.D
 	unacked := l.Unacked()
 	n, writing := l.inbox.collect(l.spare)
 	l.takeNews(now, &n, session)
+	// These bytes may have come after the owner last looked.
+	unseen := n.ordered && l.Readable() > 0
 	switch {
 	case l.err != nil:
 		return lane.Never
-	case n.end != nil && !l.ending && l.Readable() > 0:
-		// These bytes may have come after the owner last looked.
-		l.ending = true
+	case n.end != nil && unseen:
 		return now
 	case n.end != nil:
 		l.fail(n.end, n.breached)
@@ -163,8 +161,9 @@ func (l *Link) advance(now time.Duration, session lane.Session) (deadline time.D
 		l.send(now, session)
 		deadline = min(deadline, l.acker.due, l.pingAt)
 	}
-	if unacked > 0 && l.Unacked() == 0 {
-		return now // an owner that is closing waits for this
+	// An owner that is closing waits for the last ack.
+	if unseen || unacked > 0 && l.Unacked() == 0 {
+		return now
 	}
 	return deadline
 }

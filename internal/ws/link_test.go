@@ -199,3 +199,11 @@ func FuzzMessages(f *testing.F) {
 		}
 	})
 }
+
+func TestOrderedBytesThatComeJustBeforeAFlushAskForAnother(t *testing.T) {
+	w := newWorld(t, false, 40*ms, 0)
+	w.server.Receive(make([]byte, 2*ackBytes))
+	if first, second := w.server.Flush(ms, w.server, nil), w.server.Flush(ms, w.server, nil); first != ms || second == ms {
+		t.Errorf("the deadlines are %v and %v", first, second)
+	}
+}
