@@ -24,8 +24,10 @@ type Options struct {
 	// HostKey is the app's secret on the server, which a headless host needs. Give
 	// it only to programs that you run, with an address that pins the server's key.
 	HostKey string
-	// Network is nil for UDP. A server in the same process has one that needs no
-	// socket, and so has the simulator.
+	// Transport limits how the client connects.
+	Transport Transport
+	// Network is nil for real sockets. A server in the same process has one that
+	// needs none, and so has the simulator.
 	Network Network
 }
 
@@ -55,14 +57,15 @@ type Client struct {
 }
 
 // Connect starts to connect to the server at address, which is host:port, or
-// host:port#KEY to trust only the server with that key. Requests can be made at
-// once; if the server cannot be reached, they fail with the reason.
+// host:port#KEY to trust only the server with that key. A server behind a
+// proxy is wss://host/prefix, or ws://host/prefix with no encryption. Requests
+// can be made at once; if the server cannot be reached, they fail with the reason.
 func Connect(address string, options Options) *Client {
 	if options.Network == nil {
-		options.Network = pump.UDP{}
+		options.Network = pump.Sockets{}
 	}
 	c := &Client{name: options.Name, limits: session.DefaultLimits}
-	c.pump.Start(options.Network, address, protocol.Hello{
+	c.pump.Start(options.Network, address, options.Transport, protocol.Hello{
 		Features: protocol.Supported,
 		App:      cmp.Or(options.App, "demo"),
 		Version:  options.Version,
@@ -202,7 +205,8 @@ type Stats struct {
 	RoundTrip, Jitter time.Duration
 	// Loss is the recent share of sent packets that were lost, from 0 to 1.
 	Loss float64
-	// Bytes include IP and UDP headers.
+	// Bytes include IP and UDP headers. Over WebSocket they include only its own
+	// framing, packets are its messages, and Loss is zero.
 	BytesSent, BytesReceived     uint64
 	PacketsSent, PacketsReceived uint64
 	// Dropped counts unreliable messages that the link had no room for.

@@ -160,7 +160,14 @@ func TestRequestsFailWhenTheServerCannotBeReached(t *testing.T) {
 
 func TestNobodyNoticesAChangeOfAddress(t *testing.T) {
 	onEveryLink(t, func(t *testing.T, w world) {
-		ada, bo, _ := w.trio()
+		ada, bo, cy := w.trio()
+		// On a bad link WebSocket can win the race, and TCP does not outlive its address.
+		for _, g := range []*guest{ada, bo, cy} {
+			for g.client.Stats().Transport != "udp" {
+				g.client.Drop()
+				w.forget(ada, bo)
+			}
+		}
 		chat.Send(bo.Room, tandem.All, "before")
 		bo.client.Flush()
 		bo.client.ChangeAddress()

@@ -12,7 +12,7 @@ import (
 // silence is a network on which nothing ever comes.
 type silence struct{ pump.Wire }
 
-func (silence) Open(p *pump.Pump) pump.Wire { return silence{pump.UDP{}.Open(p)} }
+func (silence) Open(p *pump.Pump) pump.Wire { return silence{pump.Sockets{}.Open(p)} }
 func (silence) Start(string)                {}
 
 // A server that is not pinned may be anybody, so a client must stand any frames.

@@ -166,7 +166,7 @@ func TestAnAddressRunsOutOfGuesses(t *testing.T) {
 func crowd(w world) (turnedAway []error) {
 	var lists []*tandem.RequestFor[tandem.Page]
 	for range 100 {
-		lists = append(lists, w.Connect(tandem.Options{}).List(tandem.ListOptions{}))
+		lists = append(lists, w.Connect(tandem.Options{Transport: tandem.UDPOnly}).List(tandem.ListOptions{}))
 	}
 	for _, list := range lists {
 		if err := failure(list); err != nil {

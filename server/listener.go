@@ -6,10 +6,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"syscall"
 	"time"
-
-	"golang.org/x/net/netutil"
 
 	"github.com/tandem/tandem/internal/socket"
 )
@@ -61,26 +60,40 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 		conn.Close()
 		return nil, err
 	}
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	l.http = &http.Server{
-		Handler: routes, MaxHeaderBytes: httpHeaderBytes,
-		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
-	}
 	return l, nil
 }
 
-func (l *listener) serve() {
-	if l != nil {
-		// It returns only when the listener is closed.
-		go func() { _ = l.http.Serve(netutil.LimitListener(l.tcp, httpConnections)) }()
+func (l *listener) serve(webSockets http.Handler) {
+	if l == nil {
+		return
 	}
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	routes.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		// A proxy may or may not strip its prefix.
+		if strings.HasSuffix(strings.TrimSuffix(r.URL.Path, "/"), "/ws") {
+			webSockets.ServeHTTP(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	})
+	limited := newRequestLimit(l.tcp, httpConnections)
+	l.http = &http.Server{
+		Handler: routes, MaxHeaderBytes: httpHeaderBytes, ConnState: limited.release,
+		// A connection that becomes a WebSocket loses these deadlines.
+		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
+	}
+	// It returns only when the listener is closed.
+	go func() { _ = l.http.Serve(limited) }()
 }
 
 func (l *listener) close() {
-	if l != nil {
-		l.http.Close()
-		l.tcp.Close()
-		l.udp.Close()
+	if l == nil {
+		return
 	}
+	if l.http != nil {
+		l.http.Close()
+	}
+	l.tcp.Close()
+	l.udp.Close()
 }

@@ -53,6 +53,18 @@ func (m *mailbox) post(b *batch) {
 	}
 	w.sessions = append(w.sessions, b.sessions...)
 	b.reset()
+	m.rouse()
+}
+
+// postSession has the loop serve a session.
+func (m *mailbox) postSession(s *relay.Session) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.waiting.sessions = append(m.waiting.sessions, s)
+	m.rouse()
+}
+
+func (m *mailbox) rouse() {
 	if m.posted = true; m.asleep {
 		m.asleep = false
 		m.wake()

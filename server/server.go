@@ -17,6 +17,7 @@ import (
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/udp"
+	"github.com/tandem/tandem/internal/websock"
 )
 
 // Options configure a server. The zero value is one for offline play.
@@ -31,6 +32,13 @@ type Options struct {
 	Limits map[string]int
 	// HostKeys has, by app, the secret that its headless hosts connect with.
 	HostKeys map[string]string
+	// Origins are the sites whose pages may connect, such as "https://game.example",
+	// "*.game.example", "localhost:*" or "*". With none, pages from a loopback
+	// address may. The server's own site and programs that are not browsers always may.
+	Origins []string
+	// TrustedProxies are the addresses or ranges whose X-Forwarded-For says which
+	// address a WebSocket counts against.
+	TrustedProxies []string
 	// Loops is how many cores run rooms. Zero is all of them.
 	Loops int
 }
@@ -43,12 +51,15 @@ type Server struct {
 	key      udp.PublicKey
 	started  time.Time
 	listener *listener // nil without Options.Listen
+	acceptor *websock.Acceptor
 	runners  []*runner
 	locals   locals
 
-	stopping atomic.Bool
-	running  sync.WaitGroup
-	closed   sync.Once
+	// attaching keeps a WebSocket from starting a session that Close would miss.
+	attaching sync.Mutex
+	stopping  atomic.Bool
+	running   sync.WaitGroup
+	closed    sync.Once
 }
 
 // Start starts a server. It takes players as soon as Start returns.
@@ -77,13 +88,16 @@ func Start(options Options) (*Server, error) {
 	for _, r := range s.runners {
 		s.running.Go(r.run)
 	}
-	s.listener.serve()
+	s.listener.serve(s.acceptor)
 	return s, nil
 }
 
 func (s *Server) build(options Options, set *limits.Set) error {
 	key, err := loadKey(options.Data)
 	if err != nil {
+		return err
+	}
+	if s.acceptor, err = s.newAcceptor(options, key, set); err != nil {
 		return err
 	}
 	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys}
@@ -121,7 +135,9 @@ func (s *Server) Stats() Stats { return Stats(s.node.Stats()) }
 // Close tells every client that the server is shutting down, and stops it.
 func (s *Server) Close() {
 	s.closed.Do(func() {
+		s.attaching.Lock()
 		s.stopping.Store(true)
+		s.attaching.Unlock()
 		for _, r := range s.runners {
 			r.mailbox.post(new(batch))
 		}
@@ -131,6 +147,7 @@ func (s *Server) Close() {
 			r.flush()
 		}
 		s.listener.close()
+		s.acceptor.Close()
 	})
 }
 

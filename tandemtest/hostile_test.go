@@ -25,7 +25,7 @@ type rawClient struct {
 
 func (s *Sim) connectRaw() rawClient {
 	c := rawClient{s, new(pump.Pump)}
-	c.pump.Start(s.world.NewHost(netsim.Link{}), "", protocol.Hello{App: "demo"})
+	c.pump.Start(s.world.NewHost(netsim.Link{}), "", pump.UDPOnly, protocol.Hello{App: "demo"})
 	s.Run(time.Millisecond)
 	return c
 }

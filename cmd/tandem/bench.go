@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,9 @@ func benchCommand() *cobra.Command {
 		Example: "  tandem bench localhost:7777 --clients 400 --duration 10s",
 		Args:    oneAddress,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if strings.Contains(args[0], "://") {
+				return errors.New("tandem bench speaks only UDP; give it the server's host:port")
+			}
 			if traces != "" {
 				if cmd.Flags().Changed("size") {
 					return errors.New("give --size or --traces, not both")

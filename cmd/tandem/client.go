@@ -34,8 +34,8 @@ docs/pipe.md has each op's fields.
 		Example: `  printf '%s\n' '{"id":1,"op":"join","room":"Dogs","create":true}' \
     '{"id":2,"op":"set","key":"level","value":3}' | tandem client localhost:7777 --name Ada`,
 		Args: oneAddress,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkVia(via); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.Transport, err = parseVia(via); err != nil {
 				return err
 			}
 			route, err := openRoute(args[0], link)
@@ -58,17 +58,19 @@ docs/pipe.md has each op's fields.
 	f.StringVar(&options.App, "app", "demo", "the game's id; apps never see each other's rooms")
 	f.StringVar(&options.Version, "app-version", "", "the game's version; two versions never share a room")
 	f.StringVar(&options.Name, "name", "", "the name that other peers see")
-	f.StringVar(&via, "via", "udp", "the transport; this build has only udp")
+	f.StringVar(&via, "via", "", "use only this transport, udp or websocket (default udp, falling back to websocket)")
 	f.StringVar(&link, "link", "", linkUsage)
 	return cmd
 }
 
-func checkVia(via string) error {
+func parseVia(via string) (tandem.Transport, error) {
 	switch via {
+	case "":
+		return tandem.BestTransport, nil
 	case "udp":
-		return nil
+		return tandem.UDPOnly, nil
 	case "websocket":
-		return errors.New("--via websocket cannot be used: this build has only udp")
+		return tandem.WebSocketOnly, nil
 	}
-	return fmt.Errorf("--via %q is no transport: this build has only udp", via)
+	return 0, fmt.Errorf("--via %q is no transport: use udp or websocket", via)
 }

@@ -25,10 +25,13 @@ func TestClientCommand(t *testing.T) {
 		args                   []string
 		input, output, failure string
 	}{
-		"over a link":         {args: []string{srv.Addr() + "#" + srv.Key(), "--name", "Ada", "--link", "lan"}, input: script, output: `"name":"Ada","away":false`},
-		"wrong pin":           {args: []string{wrongPin}, input: script, output: `{"id":2,"ok":false,"error":"wrong_key"`, failure: "key"},
-		"wrong pin, no input": {args: []string{wrongPin}, output: `{"event":"closed","error":"wrong_key"`, failure: "key"},
-		"websocket":           {args: []string{srv.Addr(), "--via", "websocket"}, failure: "this build has only udp"},
+		"over a link":           {args: []string{srv.Addr() + "#" + srv.Key(), "--name", "Ada", "--link", "lan"}, input: script, output: `"name":"Ada","away":false`},
+		"wrong pin":             {args: []string{wrongPin}, input: script, output: `{"id":2,"ok":false,"error":"wrong_key"`, failure: "key"},
+		"wrong pin, no input":   {args: []string{wrongPin}, output: `{"event":"closed","error":"wrong_key"`, failure: "key"},
+		"websocket over a link": {args: []string{srv.Addr(), "--via", "websocket", "--link", "lan"}, input: script, output: `"away":false`},
+		"a URL over a link":     {args: []string{"ws://" + srv.Addr() + "/rt/#" + srv.Key(), "--link", "lan"}, input: script, output: `"away":false`},
+		"a URL over UDP":        {args: []string{"ws://" + srv.Addr(), "--via", "udp"}, failure: "only be reached over WebSocket"},
+		"no transport":          {args: []string{srv.Addr(), "--via", "pigeon"}, failure: "use udp or websocket"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var output strings.Builder

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"math/rand/v2"
 	"strings"
 
@@ -21,24 +22,31 @@ type route struct {
 
 // openRoute puts the link, if there is one, between this process and the server.
 func openRoute(address, link string) (*route, error) {
-	server, _, problem := pump.ParseAddress(address)
+	target, problem := pump.ParseTarget(address, pump.BestTransport)
 	if problem != nil {
 		return nil, problem
 	}
-	r := &route{address: address, server: server}
+	r := &route{address: address, server: target.HostPort}
 	if link == "" {
 		return r, nil
+	}
+	if strings.HasPrefix(target.WebSocket, "wss:") {
+		return nil, errors.New("--link cannot be used with wss://, since the certificate would not fit the link's address; use ws:// or host:port")
 	}
 	parsed, err := netsim.Parse(link)
 	if err != nil {
 		return nil, err
 	}
-	if r.proxy, err = lag.Listen("127.0.0.1:0", server, parsed, rand.Uint64()); err != nil {
+	if r.proxy, err = lag.Listen("127.0.0.1:0", r.server, parsed, rand.Uint64()); err != nil {
 		return nil, err
 	}
 	r.address = r.proxy.Addr().String()
-	if _, key, pinned := strings.Cut(address, "#"); pinned {
-		r.address += "#" + key
+	if !target.UDP {
+		_, path, _ := strings.Cut(strings.TrimPrefix(target.WebSocket, "ws://"), "/")
+		r.address = "ws://" + r.address + "/" + path
+	}
+	if target.Pin != nil {
+		r.address += "#" + target.Pin.String()
 	}
 	return r, nil
 }

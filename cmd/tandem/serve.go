@@ -40,6 +40,13 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 				Data:   cmp.Or(flags.Data, file.Data, defaultData),
 				Loops:  cmp.Or(flags.Loops, file.Loops),
 				Limits: file.Limits,
+
+				Origins:        file.Origins,
+				TrustedProxies: file.TrustedProxies,
+				HostKeys:       file.HostKeys,
+			}
+			if flags.Origins != nil {
+				options.Origins = flags.Origins
 			}
 			return serve(cmd, options, cmp.Or(flags.PublicAddress, file.PublicAddress))
 		},
@@ -48,6 +55,7 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 	f.StringVar(&flags.Listen, "listen", "", "host:port to serve on, over UDP and TCP (default "+defaultListen+")")
 	f.StringVar(&flags.Data, "data", "", "the folder that keeps the server's key (default "+defaultData+")")
 	f.StringVar(&flags.PublicAddress, "public-address", "", "host:port at which players reach the server, for the address that it prints")
+	f.StringSliceVar(&flags.Origins, "origins", nil, "the sites whose pages may connect, such as https://game.example, or * (default pages from localhost)")
 	f.IntVar(&flags.Loops, "loops", 0, "how many cores run rooms (default all)")
 	f.StringVar(&path, "config", "", "a TOML file with these settings and the limits; flags win")
 	return cmd

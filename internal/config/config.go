@@ -4,6 +4,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -14,11 +16,14 @@ import (
 
 // A File is the settings in a configuration file. What is not set is zero.
 type File struct {
-	Listen        string         `toml:"listen"`
-	Data          string         `toml:"data"`
-	PublicAddress string         `toml:"public_address"`
-	Loops         int            `toml:"loops"`
-	Limits        map[string]int `toml:"limits"`
+	Listen         string            `toml:"listen"`
+	Data           string            `toml:"data"`
+	PublicAddress  string            `toml:"public_address"`
+	Loops          int               `toml:"loops"`
+	Origins        []string          `toml:"origins"`
+	TrustedProxies []string          `toml:"trusted_proxies"`
+	HostKeys       map[string]string `toml:"host_keys"`
+	Limits         map[string]int    `toml:"limits"`
 }
 
 // Read reads a file, however an editor saved it.
@@ -48,6 +53,11 @@ func Parse(text string) (File, error) {
 	}
 	if err != nil {
 		return File{}, err
+	}
+	for _, app := range slices.Sorted(maps.Keys(file.HostKeys)) {
+		if file.HostKeys[app] == "" {
+			return File{}, fmt.Errorf("the host key of app %q is empty; give it a long random one, or remove the line", app)
+		}
 	}
 	folded := map[string]int{}
 	for name, value := range file.Limits {

@@ -25,12 +25,20 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestOriginsAndHostKeysKeepTheirSpelling(t *testing.T) {
+	file, err := Parse("origins = [\"https://game.example\"]\n[host_keys]\nRace = \"Secret\"")
+	if err != nil || len(file.Origins) != 1 || file.HostKeys["Race"] != "Secret" {
+		t.Errorf("it gave %+v, %v", file, err)
+	}
+}
+
 func TestAMistakeIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nlissen = \"x\"":               `line 2: there is no setting "lissen"`,
 		"loops = \"two\"":                "line 1",
 		"listen = 0.0.0.0:7777":          "line 1",
 		"[limits]\nroom_dogs = 1":        `no limit named "room_dogs"`,
+		"[host_keys]\nrace = \"\"":       `host key of app "race" is empty`,
 		"[limits]\nrooms = 0":            "rooms is 0, but must be from 1",
 		"[limits]\nrooms = 1\nROOMS = 2": "twice",
 	} {

@@ -9,7 +9,7 @@ import (
 )
 
 // A fleet is plain UDP here: each client has a pump of its own.
-type fleet struct{ pump.UDP }
+type fleet struct{ pump.Sockets }
 
 func newFleet(int) (*fleet, error) { return new(fleet), nil }
 

@@ -56,7 +56,7 @@ func (r *run) join(ctx context.Context, network tandem.Network, index int, room 
 		p.trace = r.Traces[index%len(r.Traces)]
 		p.value, p.cursor, p.offset = make([]byte, poseSize), p.trace.Cursor(), rand.N(p.trace.Duration())
 	}
-	p.client = tandem.Connect(r.Address, tandem.Options{App: "tandem-bench", Name: fmt.Sprint("bot ", index+1), Network: network})
+	p.client = tandem.Connect(r.Address, tandem.Options{Transport: tandem.UDPOnly, App: "tandem-bench", Name: fmt.Sprint("bot ", index+1), Network: network})
 	options := tandem.RoomOptions{MaxPlayers: r.RoomSize, SendRate: r.Rate, Hidden: true}
 	if p.room, err = p.client.JoinOrCreate(room, options).Wait(ctx); err != nil {
 		return p, err

@@ -9,9 +9,9 @@ import (
 
 func TestImportsPointOneWay(t *testing.T) {
 	const libraries = `cobra|toml|nats|quic-go|prometheus`
-	const shells = `tandem$|tandem/(server|tandemtest|cmd|internal/(pump|socket|sim|lag))`
+	const shells = `tandem$|tandem/(server|tandemtest|cmd|internal/(pump|socket|websock|sim|lag))`
 	for packages, banned := range map[string]string{
-		".":                                   libraries + `|net/http|tandem/(server|internal/(relay|lobby|sim|netsim))`,
+		".":                                   libraries + `|tandem/(server|internal/(relay|lobby|sim|netsim))`,
 		"./server":                            libraries + `|tandem$|tandem/internal/(sim|netsim)`,
 		"./internal/relay ./internal/session": shells,
 	} {
@@ -25,7 +25,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestTheLogicHasNoClockSocketGoroutineOrRandomnessOfItsOwn(t *testing.T) {
 	impure := regexp.MustCompile(`time\.(Now|Since|Until|Sleep|After|NewTi)|(?m)^\s*go \w|"(net|os|crypto/rand)"|\brand\.(N|Int|Uint|Float|Perm|Shuffle)\w*\(\d`)
-	for _, dir := range goList(t, "-deps", "-f", "{{if .Module}}{{if .Module.Main}}{{.Dir}}{{end}}{{end}}", "./internal/relay", "./internal/session") {
+	for _, dir := range goList(t, "-deps", "-f", "{{if .Module}}{{if .Module.Main}}{{.Dir}}{{end}}{{end}}", "./internal/relay", "./internal/session", "./internal/ws") {
 		files, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 		for _, file := range files {
 			if found := impure.FindString(read(t, file)); found != "" && !strings.HasSuffix(file, "_test.go") {

@@ -13,10 +13,9 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/session"
-	"github.com/tandem/tandem/internal/udp"
 )
 
-// A Network carries clients' packets: real UDP, a server in the same process, or
+// A Network carries clients' packets: real sockets, a server in the same process, or
 // the simulator.
 type Network interface {
 	// Open returns a wire for one client. It must not call the pump: it does that
@@ -50,26 +49,29 @@ type Pump struct {
 	armed        time.Duration
 	over         bool
 	ready, ended chan struct{}
-	pin          *udp.PublicKey
+	target       Target
 
 	core session.Core
 }
 
 // Start connects a zero Pump to the server at address.
-func (p *Pump) Start(network Network, address string, hello protocol.Hello) {
+func (p *Pump) Start(network Network, address string, transport Transport, hello protocol.Hello) {
 	p.armed, p.ready, p.ended = lane.Never, make(chan struct{}, 1), make(chan struct{})
 	p.wire = network.Open(p)
 	p.now = p.wire.Clock()
 	_, _ = io.ReadFull(p.wire.Random(), hello.Token[:]) // neither the system's nor a seeded one can fail
 	p.core = session.New(p.now(), hello)
-	hostPort, pin, err := ParseAddress(address)
+	target, err := ParseTarget(address, transport)
 	if err != nil {
 		p.Fail(err)
 		return
 	}
-	p.pin = pin
-	p.wire.Start(hostPort)
+	p.target = target
+	p.wire.Start(target.HostPort)
 }
+
+// Target is for the wire, from its Start on.
+func (p *Pump) Target() Target { return p.target }
 
 // Lock gives the game the session and the time, until Unlock or Flush.
 func (p *Pump) Lock() (*session.Core, time.Duration) {
@@ -114,7 +116,7 @@ func (p *Pump) Close() {
 func (p *Pump) Dial(routes ...session.Route) {
 	core, now := p.Lock()
 	defer p.Unlock()
-	core.Dial(routes, p.pin)
+	core.Dial(routes, p.target.Pin)
 	p.advance(now)
 }
 

@@ -22,16 +22,21 @@ type Host struct {
 	// Waiting is set while the client is inside Wait.
 	Waiting bool
 
-	world    *World
-	pump     *pump.Pump
-	addr     netip.AddrPort
-	up, down *netsim.Path
+	world      *World
+	pump       *pump.Pump
+	addr       netip.AddrPort
+	up, down   *netsim.Path
+	roundTrip  time.Duration
+	udpBlocked bool
 	// uptime is the host's clock less the world's.
 	uptime time.Duration
 	alarm  alarm
 	// A host is frozen until then, and for good once it is killed.
 	frozenUntil time.Duration
-	buffer      [lane.MaxPacket]byte
+	// Packets that set out before these times are lost.
+	upCutUntil, downCutUntil time.Duration
+
+	buffer [lane.MaxPacket]byte
 }
 
 // NewHost returns a machine behind link, whose clock agrees with no other.
@@ -47,7 +52,11 @@ func (w *World) NewHost(link netsim.Link) *Host {
 // SetLink changes the link. Packets that are under way are not affected.
 func (h *Host) SetLink(link netsim.Link) {
 	h.up, h.down = link.Up(h.world.Rand.Uint64()), link.Down(h.world.Rand.Uint64())
+	h.roundTrip = link.RoundTrip()
 }
+
+// BlockUDP drops the host's UDP packets both ways, as a firewall does, or stops that.
+func (h *Host) BlockUDP(blocked bool) { h.udpBlocked = blocked }
 
 // ChangeAddress moves the host to a new address. Packets to the old one are lost.
 func (h *Host) ChangeAddress() {
@@ -65,6 +74,12 @@ func (h *Host) SetAddress(addr netip.Addr) {
 // Freeze holds the client's whole process up; packets wait for it.
 func (h *Host) Freeze(d time.Duration) { h.frozenUntil = max(h.frozenUntil, h.world.now+d) }
 
+// CutUp loses what the host sends for a while.
+func (h *Host) CutUp(d time.Duration) { h.upCutUntil = max(h.upCutUntil, h.world.now+d) }
+
+// CutDown loses what is sent to the host for a while.
+func (h *Host) CutDown(d time.Duration) { h.downCutUntil = max(h.downCutUntil, h.world.now+d) }
+
 // Kill ends the client's process without a word to the server.
 func (h *Host) Kill() { h.frozenUntil = lane.Never }
 
@@ -79,7 +94,15 @@ func (h *Host) Open(p *pump.Pump) pump.Wire {
 
 // Start implements pump.Wire. Every name leads to the one server.
 func (h *Host) Start(string) {
-	h.pump.Dial(session.UDPRoute{Addrs: []netip.AddrPort{ServerAddr}, Rand: h.world.entropy})
+	var routes []session.Route
+	target := h.pump.Target()
+	if target.UDP {
+		routes = append(routes, session.UDPRoute{Addrs: []netip.AddrPort{ServerAddr}, Rand: h.world.entropy})
+	}
+	if target.WebSocket != "" {
+		routes = append(routes, webSocketRoute{h})
+	}
+	h.pump.Dial(routes...)
 }
 
 // Clock implements pump.Wire.
@@ -113,14 +136,14 @@ func (h *Host) Buffer() []byte { return h.buffer[:0] }
 
 // Send implements pump.Wire.
 func (h *Host) Send(_ netip.AddrPort, packet []byte) {
-	if !h.Frozen() {
+	if !h.Frozen() && !h.udpBlocked {
 		h.world.transmit(h.up, h.world.Server, h.addr, packet)
 	}
 }
 
 func (h *Host) receive(to netip.AddrPort, packet []byte) {
 	switch {
-	case to != h.addr || h.frozenUntil == lane.Never:
+	case to != h.addr || h.udpBlocked || h.frozenUntil == lane.Never:
 	case h.Frozen():
 		h.world.events.Push(h.frozenUntil, event{to: h, addr: to, packet: packet})
 		return

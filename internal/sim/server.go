@@ -18,6 +18,7 @@ type Server struct {
 	Key  udp.PublicKey
 
 	world  *World
+	key    udp.Key
 	shells []*shell
 	// uptime is the server's clock less the world's.
 	uptime      time.Duration
@@ -72,7 +73,7 @@ func (s *shell) advance() {
 func (s *shell) Buffer() []byte { return s.buffer[:0] }
 
 func (s *shell) Send(to netip.AddrPort, packet []byte) {
-	if host := s.server.world.hosts[to]; host != nil {
+	if host := s.server.world.hosts[to]; host != nil && host.world.now >= host.downCutUntil {
 		host.world.transmit(host.down, host, to, packet)
 	}
 }

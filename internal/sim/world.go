@@ -65,7 +65,7 @@ func New(c Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Server = &Server{world: w, Key: key.Public(), uptime: c.Uptime}
+	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
 	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward}
 	for i := range c.Loops {
 		shell := &shell{server: w.Server, index: i}
@@ -101,13 +101,17 @@ func (w *World) Step(until time.Duration) bool {
 // Digest sums up every packet sent so far, with its time.
 func (w *World) Digest() uint64 { return w.digest }
 
-// transmit puts a packet on a path.
-func (w *World) transmit(path *netsim.Path, to receiver, addr netip.AddrPort, packet []byte) {
+func (w *World) addToDigest(packet []byte) {
 	const prime = 1099511628211
 	w.digest = (w.digest ^ uint64(w.now)) * prime
 	for _, b := range packet {
 		w.digest = (w.digest ^ uint64(b)) * prime
 	}
+}
+
+// transmit puts a packet on a path.
+func (w *World) transmit(path *netsim.Path, to receiver, addr netip.AddrPort, packet []byte) {
+	w.addToDigest(packet)
 	for _, at := range path.Send(w.now, len(packet)) {
 		w.events.Push(at, event{to: to, addr: addr, packet: w.copyOf(packet)})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/session"
+	"github.com/tandem/tandem/internal/websock"
 )
 
 const (
@@ -20,36 +21,53 @@ const (
 	readBuffer = 1 << 20
 )
 
-// UDP is the real network. Each client has a socket of its own.
-type UDP struct{}
+// Sockets is the real network. Each client has sockets of its own.
+type Sockets struct{}
 
 // Open implements Network.
-func (UDP) Open(p *Pump) Wire {
-	w := &udpWire{RealTime: RealTime{Pump: p}}
+func (Sockets) Open(p *Pump) Wire {
+	w := &socketWire{RealTime: RealTime{Pump: p}}
 	w.closed, w.cancel = context.WithCancel(context.Background())
 	return w
 }
 
-type udpWire struct {
+type socketWire struct {
 	RealTime
-	socket *net.UDPConn
-	closed context.Context
-	cancel func()
+	socket    *net.UDPConn
+	webSocket websock.Route
+	closed    context.Context
+	cancel    func()
 }
 
-func (w *udpWire) Start(hostPort string) {
+func (w *socketWire) Start(hostPort string) {
+	target := w.Pump.Target()
+	var fallback []session.Route
+	if target.WebSocket != "" {
+		w.webSocket = websock.Route{URL: target.WebSocket, Encrypt: target.Encrypt, Life: w.closed, Now: Now, Poke: w.Pump.Tick}
+		fallback = append(fallback, &w.webSocket)
+	}
+	if !target.UDP {
+		w.Pump.Dial(fallback...)
+		return
+	}
 	go func() {
-		if err := w.run(hostPort); err != nil {
+		addrs, err := Resolve(w.closed, hostPort)
+		if err == nil {
+			err = w.listen(addrs)
+		}
+		switch {
+		case err == nil:
+			w.Pump.Dial(append([]session.Route{session.UDPRoute{Addrs: addrs, Rand: rand.Reader}}, fallback...)...)
+			w.read()
+		case len(addrs) > 0 && fallback != nil:
+			w.Pump.Dial(fallback...) // a sandbox may forbid UDP sockets
+		default:
 			w.Pump.Fail(fault.New(fault.Unreachable, "cannot reach %s: %v", hostPort, err))
 		}
 	}()
 }
 
-func (w *udpWire) run(hostPort string) error {
-	addrs, err := Resolve(w.closed, hostPort)
-	if err != nil {
-		return err
-	}
+func (w *socketWire) listen(addrs []netip.AddrPort) (err error) {
 	// The socket is not connected, so that it follows a change of network. It is
 	// on loopback when the server is, which spares the user a firewall's question.
 	var local *net.UDPAddr
@@ -64,14 +82,16 @@ func (w *udpWire) run(hostPort string) error {
 	}
 	context.AfterFunc(w.closed, func() { w.socket.Close() })
 	_ = w.socket.SetReadBuffer(readBuffer) // the system's own size works too
-	w.Pump.Dial(session.UDPRoute{Addrs: addrs, Rand: rand.Reader})
+	return nil
+}
 
+func (w *socketWire) read() {
 	// One byte more, so that a packet that is too long is seen to be.
 	buffer := make([]byte, lane.MaxPacket+1)
 	for {
 		n, from, err := w.socket.ReadFromUDPAddrPort(buffer)
 		if errors.Is(err, net.ErrClosed) {
-			return nil
+			return
 		}
 		// Other errors are about one packet: Windows reports oversized ones.
 		if err == nil {
@@ -107,11 +127,17 @@ func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
 }
 
 // Send ignores errors: to the protocol, a packet that was not sent is a lost one.
-func (w *udpWire) Send(to netip.AddrPort, packet []byte) {
+func (w *socketWire) Send(to netip.AddrPort, packet []byte) {
 	_, _ = w.socket.WriteToUDPAddrPort(packet, to)
 }
 
-func (w *udpWire) Close() {
+// Drain also waits for a WebSocket's last message, which another goroutine writes.
+func (w *socketWire) Drain(ended <-chan struct{}) {
+	<-ended
+	w.webSocket.Wait()
+}
+
+func (w *socketWire) Close() {
 	w.RealTime.Close()
 	w.cancel()
 }

@@ -1,0 +1,77 @@
+package pump
+
+import (
+	"cmp"
+	"net"
+	"net/url"
+	"runtime"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/udp"
+)
+
+// A Transport says which transports a client may use.
+type Transport uint8
+
+// The choices, which package tandem explains.
+const (
+	BestTransport Transport = iota
+	UDPOnly
+	WebSocketOnly
+)
+
+// A Target is the ways to a server that an address and a Transport allow.
+type Target struct {
+	HostPort string
+	Pin      *udp.PublicKey
+	UDP      bool
+	// WebSocket is a URL, or empty if that transport may not be used.
+	WebSocket string
+	// Encrypt is set if the address promises Tandem's own encryption.
+	Encrypt bool
+}
+
+// ParseTarget reads host[:port][#KEY], or a ws:// or wss:// URL, which may have
+// a #KEY too.
+func ParseTarget(address string, transport Transport) (t Target, problem *fault.Error) {
+	if strings.Contains(address, "://") {
+		t, problem = parseURL(address)
+	} else if t.HostPort, t.Pin, problem = ParseAddress(address); problem == nil {
+		t.UDP, t.Encrypt = runtime.GOOS != "js", true
+		t.WebSocket = (&url.URL{Scheme: "ws", Host: t.HostPort, Path: "/ws"}).String()
+	}
+	switch {
+	case problem != nil:
+		return Target{}, problem
+	case transport == UDPOnly && !t.UDP:
+		return Target{}, fault.New(fault.BadRequest, "only UDP is allowed, but %q can only be reached over WebSocket from here", address)
+	case transport == UDPOnly:
+		t.WebSocket = ""
+	case transport == WebSocketOnly:
+		t.UDP = false
+	case transport != BestTransport:
+		return Target{}, fault.New(fault.BadRequest, "there is no transport %d", transport)
+	}
+	return t, nil
+}
+
+func parseURL(address string) (Target, *fault.Error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || u.User != nil {
+		return Target{}, fault.New(fault.BadRequest, "the address %q is not a WebSocket URL; write it as host:port, ws://host:port or wss://host/prefix", address)
+	}
+	defaultPort := "80"
+	if u.Scheme == "wss" {
+		defaultPort = "443"
+	}
+	short := net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort))
+	if strings.Contains(address, "#") {
+		short += "#" + u.Fragment
+	}
+	hostPort, pin, problem := ParseAddress(short)
+	if u.Fragment = ""; !strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), "/ws") {
+		u = u.JoinPath("ws")
+	}
+	return Target{HostPort: hostPort, Pin: pin, WebSocket: u.String()}, problem
+}

@@ -1,0 +1,17 @@
+package tandem
+
+import "github.com/tandem/tandem/internal/pump"
+
+// A Transport says how a client may connect. Every choice is as secure as the
+// address asks for.
+type Transport = pump.Transport
+
+const (
+	// BestTransport tries UDP, and WebSocket too if UDP has not connected after
+	// 1 s. It chooses again whenever it resumes. A browser has only WebSocket.
+	BestTransport = pump.BestTransport
+	// UDPOnly never falls back.
+	UDPOnly = pump.UDPOnly
+	// WebSocketOnly sends nothing over UDP.
+	WebSocketOnly = pump.WebSocketOnly
+)
