@@ -31,6 +31,7 @@ func (m *Match[R]) advance(v move, now time.Duration, teams lineUp) {
 		scoringKey.Delete(m.room)
 	} else if !v.keepsScoring() || scoringKey.Get(m.room) == 0 {
 		scoringKey.Set(m.room, turn)
+		reportersKey.Set(m.room, 0)
 	}
 	// The phase starts now and not at the last deadline, so a spell with no host
 	// takes nothing from it.
@@ -43,6 +44,7 @@ func (m *Match[R]) advance(v move, now time.Duration, teams lineUp) {
 // lack of one, so a result that arrives first refuses it, and the next try counts it.
 func (m *Match[R]) award(teams lineUp) {
 	r := m.rules()
+	reportersKey.Expect(m.room, reportersKey.Get(m.room))
 	players := m.playerLines(func(p tandem.Player) int { return teams[p] })
 	for _, line := range players {
 		m.result.expectUnchanged(line.Player)

@@ -70,7 +70,7 @@ func (m *Match[R]) direct() {
 
 // due returns the requests that the match needs now, or nil.
 func (m *Match[R]) due(at position, now time.Duration, teams lineUp) (act func()) {
-	if m.shared == nil {
+	if !rulesKey.raw.Get(m.room).Exists() {
 		return func() {
 			rulesKey.expectUnchanged(m.room)
 			rulesKey.Set(m.room, m.own)
@@ -90,7 +90,7 @@ func (m *Match[R]) due(at position, now time.Duration, teams lineUp) (act func()
 		if s.UntilReady && m.IsReady(p) {
 			ready++
 		}
-		if _, ok := m.Result(p); ok && s.UntilReported {
+		if s.UntilReported && m.result.raw.Get(p).Exists() {
 			reported++
 		}
 	}
@@ -109,8 +109,11 @@ func (m *Match[R]) due(at position, now time.Duration, teams lineUp) (act func()
 			}
 			advance()
 		}
-	case reported > 0 && reported == len(players), at.overdue(now):
+	case at.overdue(now):
 		return advance
+	case reported > 0 && reported == len(players):
+		// Results may still be flowing in, and an order stops them.
+		return func() { m.Next() }
 	case inLobby && at.Limit == 0:
 		return func() { m.setLimit(at, max(millisOf(now)-at.Started, 0)+r.LobbyLimit) }
 	}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math"
 	"time"
 
 	"github.com/tandem/tandem"
@@ -19,7 +20,10 @@ var (
 	turnKey     = roomKey[int]("match/turn")
 	positionKey = roomKey[position]("match/position")
 	// scoringKey is set while results are taken, to the turn in which that began.
-	scoringKey    = roomKey[int]("match/scoring")
+	scoringKey = roomKey[int]("match/scoring")
+	// reportersKey goes up with each player's first result. It shows the host that
+	// there is one from a player whose arrival it has not yet seen.
+	reportersKey  = tandem.RoomCounter("match/reporters", 0, math.MaxInt32, tandem.Shared)
 	orderKey      = roomKey[order]("match/order")
 	teamPointsKey = roomKey[[]int]("match/team-points")
 	teamAwardsKey = roomKey[[]award]("match/team-awards", tandem.PerRound)

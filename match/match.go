@@ -64,6 +64,8 @@ func (m *Match[R]) listen() {
 	tandem.On(m.room, func(e tandem.PlayerLeft) { delete(m.reports, e.Player) })
 	reviewOn[tandem.PlayerJoined](m.room, &m.duty)
 	reviewOn[tandem.PlayerLeft](m.room, &m.duty)
+	reviewOn[tandem.PeerAway](m.room, &m.duty)
+	reviewOn[tandem.PeerBack](m.room, &m.duty)
 	reviewOn[tandem.HostChanged](m.room, &m.duty)
 }
 

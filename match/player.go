@@ -49,7 +49,7 @@ func takesPart(player tandem.Player, s step) bool {
 func (m *Match[R]) awaited(s step) []tandem.Player {
 	var players []tandem.Player
 	for _, p := range m.room.Players() {
-		if takesPart(p, s) {
+		if takesPart(p, s) && !p.Peer().Away() {
 			players = append(players, p)
 		}
 	}

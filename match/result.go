@@ -25,8 +25,9 @@ const never = -1
 // round. A peer reports for its own players, and the host for any.
 //
 // If the request succeeds, the result counts. It fails with [tandem.ErrConflict]
-// if [Match.CanReport] is false, if scoring ends before it arrives, or if another
-// peer's report for the same player comes between.
+// if [Match.CanReport] is false or scoring ends before it arrives. It also does
+// if the result that it had to beat changes on the way: by another peer's report
+// for the same player, or because this peer's last one was refused.
 func (m *Match[R]) Report(player tandem.Player, result R) *tandem.Request {
 	if !finite(result) {
 		return m.result.refuse(m.room, "%v cannot be ranked", result)
@@ -47,6 +48,9 @@ func (m *Match[R]) Report(player tandem.Player, result R) *tandem.Request {
 				result = best
 				return
 			}
+		}
+		if !m.result.raw.Get(player).Exists() {
+			reportersKey.Add(m.room, 1)
 		}
 		m.result.Set(player, result)
 	})

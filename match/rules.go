@@ -21,13 +21,13 @@ func (r *rules) check() error {
 	case len(r.Round) == 0:
 		return errors.New("a round has no phases")
 	case r.Rounds < 0:
-		return fmt.Errorf("Rounds is %d; use 0 for no end", r.Rounds)
+		return fmt.Errorf("a match cannot have %d Rounds; use 0 for no end", r.Rounds)
 	case r.MinPlayers < 1:
 		return fmt.Errorf("MinPlayers is %d, but a round needs a player", r.MinPlayers)
 	case r.LobbyLimit <= 0 || r.LobbyLimit > longestLimit:
 		return errors.New("LobbyLimit is negative or over a century; use 0 for 30 s")
 	case r.Teams < 0 || r.Teams > mostTeams:
-		return fmt.Errorf("Teams is %d, but must be from 0 to %d", r.Teams, mostTeams)
+		return fmt.Errorf("a match cannot have %d Teams; use 0 to %d", r.Teams, mostTeams)
 	}
 	for i, s := range r.Round {
 		switch {
