@@ -49,8 +49,8 @@ type Client struct {
 	inbox      session.Inbox
 	pump       pump.Pump
 
-	name   string
-	lastID protocol.RequestID
+	app, name string
+	lastID    protocol.RequestID
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
 	watches map[protocol.RequestID]*Watch
@@ -64,10 +64,10 @@ func Connect(address string, options Options) *Client {
 	if options.Network == nil {
 		options.Network = pump.Sockets{}
 	}
-	c := &Client{name: options.Name, limits: session.DefaultLimits}
+	c := &Client{app: cmp.Or(options.App, "demo"), name: options.Name, limits: session.DefaultLimits}
 	c.pump.Start(options.Network, address, options.Transport, protocol.Hello{
 		Features: protocol.Supported,
-		App:      cmp.Or(options.App, "demo"),
+		App:      c.app,
 		Version:  options.Version,
 		Name:     options.Name,
 		HostKey:  options.HostKey,

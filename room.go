@@ -26,6 +26,8 @@ type Room struct {
 	errands errands
 	// observer, if set, is told all that this peer sees.
 	observer room.Observer
+	// playback is set in a replay, which has no connection.
+	playback *playback
 	// batch collects requests inside Update.
 	batch *batch
 	// departed keeps what a commit removed readable while its events run.
@@ -44,7 +46,12 @@ func (r *Room) Code() string { return r.state.Code }
 func (r *Room) Created() bool { return r.created }
 
 // Err is nil while this peer is in the room, and then says why it is not.
-func (r *Room) Err() error { return plain(r.gone()) }
+func (r *Room) Err() error {
+	if r.playback != nil && !r.ended {
+		return nil
+	}
+	return plain(r.gone())
+}
 
 func (r *Room) gone() *Error {
 	switch {
@@ -57,12 +64,18 @@ func (r *Room) gone() *Error {
 }
 
 func (r *Room) errLeft() *Error {
+	if r.playback != nil {
+		return fault.New(fault.NotInRoom, "this is a replay of room %q, which can only be watched", r.Name())
+	}
 	return fault.New(fault.NotInRoom, "this client is no longer in room %q", r.Name())
 }
 
 // Time is room time: the time since the room was created, which all peers agree
 // on to within a few milliseconds. It never runs backwards.
 func (r *Room) Time() time.Duration {
+	if r.playback != nil {
+		return r.playback.now
+	}
 	core, now := r.client.pump.Lock()
 	defer r.client.pump.Unlock()
 	return max(core.ServerTime(now)-r.origin, 0)

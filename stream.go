@@ -182,6 +182,9 @@ func (r *Room) settleKeptObjects() {
 
 // retire ends this peer's writing of an object's stream, and returns room time.
 func (r *Room) retire(id ObjectID) time.Duration {
+	if r.playback != nil {
+		return r.playback.now
+	}
 	core, now := r.client.pump.Lock()
 	defer r.client.pump.Unlock()
 	core.Retire(id)

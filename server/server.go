@@ -28,6 +28,12 @@ type Options struct {
 	// Data is a folder in which the server keeps its key. Without one it has a
 	// new key each time that it starts.
 	Data string
+	// RecordingBytes is the disk budget for the rooms that ask to be recorded, which
+	// go to the folder recordings in Data. Zero is 1 GiB.
+	RecordingBytes int64
+	// OnRecorded, if set, is told of each recording that ends, from any goroutine.
+	// err says why if it ended before its room did.
+	OnRecorded func(path string, err error)
 	// Limits changes limits, by the names in docs/limits.md.
 	Limits map[string]int
 	// HostKeys has, by app, the secret that its headless hosts connect with.
@@ -47,13 +53,14 @@ const mostLoops = 256
 
 // A Server runs rooms until it is closed. Any goroutine may use it.
 type Server struct {
-	node     *relay.Node
-	key      udp.PublicKey
-	started  time.Time
-	listener *listener // nil without Options.Listen
-	acceptor *websock.Acceptor
-	runners  []*runner
-	locals   locals
+	node       *relay.Node
+	key        udp.PublicKey
+	started    time.Time
+	listener   *listener // nil without Options.Listen
+	acceptor   *websock.Acceptor
+	runners    []*runner
+	locals     locals
+	recordings recordings
 
 	// attaching keeps a WebSocket from starting a session that Close would miss.
 	attaching sync.Mutex
@@ -100,7 +107,10 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if s.acceptor, err = s.newAcceptor(options, key, set); err != nil {
 		return err
 	}
-	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys}
+	if err := s.recordings.open(options); err != nil {
+		return err
+	}
+	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe}
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])
@@ -148,6 +158,7 @@ func (s *Server) Close() {
 		}
 		s.listener.close()
 		s.acceptor.Close()
+		s.recordings.wait()
 	})
 }
 

@@ -38,6 +38,9 @@ type Options struct {
 	Limits map[string]int
 	// HostKeys has, by app, the secret that its headless hosts connect with.
 	HostKeys map[string]string
+	// RecordTo is a folder in which every room is recorded. Without one none is,
+	// whatever its options say.
+	RecordTo string
 }
 
 // A Sim is one server and its clients. Time passes only in Run, Until and a
@@ -47,6 +50,8 @@ type Sim struct {
 	options Options
 	world   *sim.World
 	links   map[string]netsim.Link
+
+	recordings recordings
 }
 
 // simLoops is more than one, so that sessions move between loops as they do on a
@@ -69,6 +74,7 @@ func start(t T, options Options, config sim.Config) *Sim {
 	s.link(options.Link)
 	var err error
 	config.Seed, config.Loops, config.HostKeys = options.Seed, simLoops, options.HostKeys
+	config.Observe = s.record
 	if config.Limits, err = limits.Changed(options.Limits); err == nil {
 		s.world, err = sim.New(config)
 	}

@@ -44,6 +44,7 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 				Origins:        file.Origins,
 				TrustedProxies: file.TrustedProxies,
 				HostKeys:       file.HostKeys,
+				RecordingBytes: file.RecordingBytes,
 			}
 			if flags.Origins != nil {
 				options.Origins = flags.Origins
@@ -53,7 +54,7 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 	}
 	f := cmd.Flags()
 	f.StringVar(&flags.Listen, "listen", "", "host:port to serve on, over UDP and TCP (default "+defaultListen+")")
-	f.StringVar(&flags.Data, "data", "", "the folder that keeps the server's key (default "+defaultData+")")
+	f.StringVar(&flags.Data, "data", "", "the folder that keeps the server's key and recordings (default "+defaultData+")")
 	f.StringVar(&flags.PublicAddress, "public-address", "", "host:port at which players reach the server, for the address that it prints")
 	f.StringSliceVar(&flags.Origins, "origins", nil, "the sites whose pages may connect, such as https://game.example, or * (default pages from localhost)")
 	f.IntVar(&flags.Loops, "loops", 0, "how many cores run rooms (default all)")
@@ -69,11 +70,18 @@ func serve(cmd *cobra.Command, options server.Options, public string) error {
 		}
 		public = hostPort
 	}
+	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	options.OnRecorded = func(path string, err error) {
+		if err != nil {
+			log.Warn("a recording ended early", "file", path, "error", err)
+		} else {
+			log.Info("recorded", "file", path)
+		}
+	}
 	srv, err := server.Start(options)
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	log.Info("taking players", "listen", srv.Addr(), "data", options.Data)
 	fmt.Fprintf(cmd.OutOrStdout(), "%s#%s\n", cmp.Or(public, srv.Addr()), srv.Key())
 

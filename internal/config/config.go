@@ -20,6 +20,7 @@ type File struct {
 	Data           string            `toml:"data"`
 	PublicAddress  string            `toml:"public_address"`
 	Loops          int               `toml:"loops"`
+	RecordingBytes int64             `toml:"recording_bytes"`
 	Origins        []string          `toml:"origins"`
 	TrustedProxies []string          `toml:"trusted_proxies"`
 	HostKeys       map[string]string `toml:"host_keys"`

@@ -41,6 +41,7 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		Password:     f.text("password"),
 		Hidden:       f.flag("hidden"),
 		AnyoneWrites: f.flag("anyone_writes"),
+		Record:       f.flag("record"),
 		SendRate:     f.count("rate"),
 		With:         parseRoomProps(f),
 		Filter:       parseFilter(f),

@@ -7,15 +7,17 @@ import (
 	"github.com/tandem/tandem"
 )
 
-func parseState(*fields) action {
-	return readRoom(func(room *tandem.Room) record {
-		return record{}.record("state", describeState(room)).number("round", int64(room.Round())).
-			record("settings", describeSettings(room.Settings())).raw("peers", listJSON(room.Peers(), peerJSON))
-	})
+func parseState(*fields) action { return readRoom(describeRoom) }
+
+func describeRoom(room *tandem.Room) record {
+	return record{}.record("state", describeState(room)).number("round", int64(room.Round())).
+		record("settings", describeSettings(room.Settings())).raw("peers", listJSON(room.Peers(), peerJSON))
 }
 
-func parseTime(*fields) action {
-	return readRoom(func(room *tandem.Room) record { return record{}.float("time_ms", milliseconds(room.Time())) })
+func parseTime(*fields) action { return readRoom(describeTime) }
+
+func describeTime(room *tandem.Room) record {
+	return record{}.float("time_ms", milliseconds(room.Time()))
 }
 
 func readRoom(read func(*tandem.Room) record) action {

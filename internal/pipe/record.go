@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tandem/tandem"
@@ -94,7 +95,8 @@ func idJSON[ID ~uint64](id ID) []byte {
 	return strconv.AppendUint(nil, uint64(id), 10)
 }
 
-// appendString escapes what JSON must, and what some readers take for a line's end.
+// appendString escapes what JSON must, what a terminal might obey, and what some
+// readers take for a line's end.
 func appendString(b []byte, s string) []byte {
 	b = append(b, '"')
 	for _, c := range s {
@@ -107,7 +109,7 @@ func appendString(b []byte, s string) []byte {
 			b = append(b, `\r`...)
 		case c == '\t':
 			b = append(b, `\t`...)
-		case c < ' ' || c == '\u0085' || c == '\u2028' || c == '\u2029':
+		case unicode.IsControl(c) || c == '\u2028' || c == '\u2029':
 			b = fmt.Appendf(b, `\u%04x`, c)
 		default:
 			b = utf8.AppendRune(b, c)

@@ -70,6 +70,9 @@ func (c *Cursor) enter(block int) (err error) {
 	return err
 }
 
+// AtEnd reports whether every entry has been played.
+func (c *Cursor) AtEnd() bool { return len(c.rest) == 0 && c.block+1 == len(c.file.blocks) }
+
 // Step plays the next entry if it is due by until, and reports whether it was.
 // After an error the cursor is of no more use.
 func (c *Cursor) Step(until time.Duration, stage Stage) (played bool, err error) {

@@ -97,10 +97,12 @@ func (r *recorder) stamp(at time.Duration) []byte {
 func (r *recorder) add(state *room.State, body []byte) {
 	r.toKeyframe -= len(body) - len(r.open.body)
 	r.open.body = body
-	if len(body) < blockBytes && r.open.last-r.open.first < blockAge && r.toKeyframe > 0 {
+	// A host may write a stream while its state shows changes that are not confirmed.
+	keyframeDue := r.toKeyframe <= 0 && !state.Supposed()
+	if len(body) < blockBytes && r.open.last-r.open.first < blockAge && !keyframeDue {
 		return
 	}
-	if r.seal(); r.toKeyframe <= 0 && !r.ended {
+	if r.seal(); keyframeDue && !r.ended {
 		r.startWith(kindKeyframe, r.now, state)
 	}
 }

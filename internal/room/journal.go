@@ -120,3 +120,6 @@ func (s *State) rememberObject(o *Object) {
 		})
 	}
 }
+
+// Supposed reports whether the state may hold changes that will be taken back.
+func (s *State) Supposed() bool { return s.journaling }

@@ -8,10 +8,12 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/relay"
+	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -25,6 +27,7 @@ type Config struct {
 	// The rest is as in relay.Config.
 	HostKeys  map[string]string
 	OnForward func(held time.Duration)
+	Observe   func(app string, state *room.State) (room.Observer, *fault.Error)
 }
 
 // A World is a server, its clients' hosts and the time that they share.
@@ -66,7 +69,7 @@ func New(c Config) (*World, error) {
 		return nil, err
 	}
 	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
-	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward}
+	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe}
 	for i := range c.Loops {
 		shell := &shell{server: w.Server, index: i}
 		shell.alarm.init(w, shell.advance)

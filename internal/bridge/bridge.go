@@ -1,0 +1,30 @@
+// Package bridge lets package replay reach into a tandem.Room, which exports
+// nothing for it. Package tandem sets the functions; a room is a *tandem.Room.
+package bridge
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
+)
+
+var (
+	// Playback returns a room that has no server, and the controls for it.
+	Playback func(at time.Duration, state *room.State) (room any, controls Controls)
+	// Observe has a live room tell a new observer all that it sees, until stop is
+	// called or the room ends. After an error, start has not been called.
+	Observe func(live any, start func(app string) (room.Observer, error)) (stop func(), err error)
+)
+
+// Controls drive a room as its server would. They are a recording.Stage.
+type Controls interface {
+	Reset(at time.Duration, state *room.State)
+	Commit(at time.Duration, changes []room.Change) bool
+	Stream(at time.Duration, value *protocol.StreamValue)
+	Cast(at time.Duration, message *room.Sent)
+
+	// Poll sets the time, and runs the handlers that wait for a Poll.
+	Poll(at time.Duration)
+	Close()
+}
