@@ -90,7 +90,7 @@ func (r *Room) runErrand(e *errand) {
 func (r *Room) transact(b *batch, e Event) {
 	r.state.Supposing(func() {
 		for _, open := range r.client.open {
-			r.state.Suppose(r.client.limits, r.self, open.ops)
+			r.state.Suppose(r.client.limits, r.self, &open.update)
 		}
 		r.batch, r.errands.supposing, r.errands.doubted = b, true, false
 		defer func() { r.batch, r.errands.supposing = nil, false }()
@@ -100,7 +100,7 @@ func (r *Room) transact(b *batch, e Event) {
 
 // suppose lets the rest of a handler read what it has just asked for.
 func (r *Room) suppose(ops []room.Op) {
-	if q := &r.errands; q.supposing && !r.state.Suppose(r.client.limits, r.self, ops) {
+	if q := &r.errands; q.supposing && !r.state.Suppose(r.client.limits, r.self, &room.Update{Term: r.state.Term, Ops: ops}) {
 		q.doubted = true
 	}
 }

@@ -27,7 +27,7 @@ func remember[K comparable, V any](m *map[K]*V, id K, item *V) {
 func (r *Room) commit(m *protocol.Commit) bool {
 	defer func() { r.departed = departed{} }()
 	if open := r.client.open; m.By == r.self && len(open) > 0 {
-		open[0].ops = nil
+		open[0].update.Ops = nil
 	}
 	var events []Event
 	for _, change := range m.Changes {

@@ -98,8 +98,8 @@ type openRequest struct {
 	id          protocol.RequestID
 	finish      func(results []int64, err *Error)
 	changesRoom bool
-	// ops are those of an update that the room does not show yet.
-	ops []room.Op
+	// update has no ops once the room shows them.
+	update room.Update
 }
 
 // nextID is the id that the request given to the next ask must have.
@@ -117,7 +117,7 @@ func (c *Client) ask(m protocol.Message, finish func(results []int64, err *Error
 	c.lastID++
 	request := openRequest{id: c.lastID, finish: finish}
 	if update, ok := m.(*protocol.Update); ok {
-		request.changesRoom, request.ops = true, update.Ops
+		request.changesRoom, request.update = true, update.Update
 	}
 	c.open = append(c.open, request)
 	return nil

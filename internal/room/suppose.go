@@ -10,12 +10,16 @@ func (s *State) Supposing(f func()) {
 	})
 }
 
-// Suppose applies ops to a client's copy as the server is expected to, and reports
-// whether they succeed. Ops that make objects or move their ownership are left
+// Suppose applies an update to a client's copy as the server is expected to, and reports
+// whether it succeeds. Ops that make objects or move their ownership are left
 // out, since only the server knows the ids and generations.
-func (s *State) Suppose(l *limits.Set, from PeerID, ops []Op) (ok bool) {
-	update := &Update{Term: s.Term, Round: s.Round}
-	for _, op := range ops {
+func (s *State) Suppose(l *limits.Set, from PeerID, asked *Update) (ok bool) {
+	update := &Update{Term: asked.Term, Round: asked.Round}
+	if asked.Term == s.Term {
+		// Any round since then was started by the asker, as host.
+		update.Round = s.Round
+	}
+	for _, op := range asked.Ops {
 		switch op.(type) {
 		case *Write, *Expect, *Add, *Despawn, *Lock, *Stake, *Release, *NextRound:
 			update.Ops = append(update.Ops, op)
