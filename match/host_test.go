@@ -83,3 +83,13 @@ func TestAChangeOfPhaseThatPassesALimitIsReportedOnceASecond(t *testing.T) {
 	p.Run(4500 * time.Millisecond)
 	same(t, "refusals", refusals, 5)
 }
+
+func TestAnOrderGivenJustBeforeTheDeadlineIsNotLost(t *testing.T) {
+	p := newParty(t, match.Options{Round: brief(), Levels: []string{"a", "b", "c"}})
+	ada := p.join("Ada")
+	p.jump(match.Results, ada)
+	p.Run(ada.Remaining() - 10*time.Millisecond)
+	p.succeeds(ada.StartRound("c"))
+	p.Run(soon)
+	same(t, "Ada's phases", ada.story(), "lobby 0 a, results 1 a, loading 2 c")
+}
