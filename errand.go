@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 )
 
@@ -25,6 +26,8 @@ type errand struct {
 	// refusal is why its last update failed.
 	refusal *Error
 	void    bool
+	// update is the request that carries its last run.
+	update protocol.RequestID
 }
 
 func (*errand) isEvent() {}
@@ -49,6 +52,23 @@ func (q *errands) drop(gone func(*errand) bool) {
 }
 
 func (q *errands) dropAll() { q.drop(func(*errand) bool { return true }) }
+
+// add queues an errand, unless a Reset has brought back one that is still open.
+func (q *errands) add(e *errand) {
+	if !slices.ContainsFunc(q.open, func(open *errand) bool { return open.Errand == e.Errand }) {
+		q.waiting = append(q.waiting, e)
+	}
+}
+
+// forsaken reports whether a request is the run of an errand that has been dropped
+// since, and so will be refused.
+func (q *errands) forsaken(request *openRequest) bool {
+	if len(request.update.Ops) == 0 {
+		return false
+	}
+	_, marks := request.update.Ops[0].(*room.Handled)
+	return marks && !slices.ContainsFunc(q.open, func(e *errand) bool { return e.update == request.id })
+}
 
 func (r *Room) runErrands() {
 	q := &r.errands
@@ -82,6 +102,7 @@ func (r *Room) runErrand(e *errand) {
 		}
 	})
 	b.parts, q.open = append(b.parts, part{request: done}), append(q.open, e)
+	e.update = r.client.nextID()
 	r.send(b)
 	sent = true
 }
@@ -90,7 +111,9 @@ func (r *Room) runErrand(e *errand) {
 func (r *Room) transact(b *batch, e Event) {
 	r.state.Supposing(func() {
 		for _, open := range r.client.open {
-			r.state.Suppose(r.client.limits, r.self, &open.update)
+			if !r.errands.forsaken(&open) {
+				r.state.Suppose(r.client.limits, r.self, &open.update)
+			}
 		}
 		r.batch, r.errands.supposing, r.errands.doubted = b, true, false
 		defer func() { r.batch, r.errands.supposing = nil, false }()

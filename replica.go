@@ -78,7 +78,7 @@ func (r *Room) emitAll(events []Event) {
 			r.streamed(e.Object.data())
 		case *errand:
 			if r.IsHost() && !e.void {
-				r.errands.waiting = append(r.errands.waiting, e)
+				r.errands.add(e)
 				r.runErrands()
 			}
 		default:
@@ -235,9 +235,13 @@ func (r *Room) reset(m *protocol.Reset) bool {
 		}
 	}
 	m.State.KeepNewerStreams(&r.state, r.self)
+	// The server gives its errands again, but has yet to decide the runs under way.
+	r.errands.waiting, r.errands.refused = nil, nil
+	r.errands.drop(func(e *errand) bool {
+		return e.update <= m.Decided || m.State.Term != r.state.Term || e.PerRound && m.State.Round != r.state.Round
+	})
 	r.state = *m.State
 	r.adoptStreams()
-	r.errands.dropAll()
 	if r.observer != nil {
 		r.observer.Snapshot(r.Time(), &r.state)
 	}
