@@ -1,0 +1,125 @@
+package tandemtest
+
+import (
+	"fmt"
+	"time"
+)
+
+// inflict carries a fault out, unless there is nobody for it to befall.
+func (t *trial) inflict(f mishap, when string) {
+	if t.sim.Now() >= t.options.Duration {
+		return
+	}
+	words := mishapKinds[f.kind].words
+	switch f.kind {
+	case joins:
+		t.connect(f.bot)
+		t.record(f, botName(f.bot)+" "+words, when)
+	case serverFrozen:
+		t.sim.FreezeServer(f.length)
+		for _, m := range t.members {
+			m.outages += f.length
+		}
+		// One freeze of the server follows another, where a client's overlap.
+		t.calmAt = max(t.calmAt, t.sim.Now()) + f.length
+		t.record(f, words, when)
+	default:
+		m := t.member(f.bot)
+		if f.atHost {
+			m = t.host()
+		}
+		if m == nil || m.gone {
+			return
+		}
+		act := func() {
+			who := m.name
+			if m == t.host() {
+				who += " (host)"
+			}
+			if f.kind == handsOver {
+				words += " " + botName(f.bot)
+			}
+			if !m.gone && m.suffer(f) {
+				t.record(f, who+" "+words, when)
+			}
+		}
+		if f.kind == leaves || f.kind == quits || f.kind == pauses || f.kind == handsOver {
+			m.chores = append(m.chores, act)
+		} else {
+			act()
+		}
+	}
+}
+
+func (t *trial) record(f mishap, what, when string) {
+	if f.length > 0 {
+		what += fmt.Sprintf(" for %v", f.length.Round(time.Millisecond))
+	}
+	t.calmAt = max(t.calmAt, t.sim.Now()+f.length)
+	t.timeline = append(t.timeline, entry{t.sim.Now(), what + when, true})
+}
+
+// member returns nil if no bot with this number has connected.
+func (t *trial) member(number int) *member {
+	for _, m := range t.members {
+		if m.number == number {
+			return m
+		}
+	}
+	return nil
+}
+
+// host is the member that the server has as host, or nil.
+func (t *trial) host() *member {
+	for _, m := range t.members {
+		if room := m.Bot.Room; room != nil && room.Self().ID() == t.state.Host {
+			return m
+		}
+	}
+	return nil
+}
+
+// suffer reports whether the fault could befall the member.
+func (m *member) suffer(f mishap) bool {
+	switch f.kind {
+	case leaves:
+		if !m.playing() {
+			return false
+		}
+		m.gone = true
+		m.Bot.Room.Leave().Then(func(error) { m.chores = append(m.chores, m.quit) })
+	case quits:
+		m.quit()
+	case killed:
+		m.gone = true
+		m.Kill()
+	case frozen:
+		m.Freeze(f.length)
+	case stalls:
+		m.Stall(f.length)
+	case pauses:
+		m.pausedUntil = max(m.pausedUntil, m.sim.Now()+f.length)
+		m.Pause()
+	case cutOff:
+		m.host.CutUp(f.length)
+		m.host.CutDown(f.length)
+	case cannotSend:
+		m.host.CutUp(f.length)
+	case cannotHear:
+		m.host.CutDown(f.length)
+	case dropped:
+		m.Drop()
+	case changesAddress:
+		m.ChangeAddress()
+	case handsOver:
+		heir := m.trial.member(f.bot)
+		if heir == nil || heir == m || heir.Bot.Room == nil {
+			return false
+		}
+		m.Bot.Room.HandOver(m.Bot.Room.Peer(heir.Bot.Room.Self().ID()))
+	}
+	if f.kind != stalls && f.kind != pauses {
+		m.outages += f.length
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+package tandemtest
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/internal/room"
+)
+
+// A trial is one run of a plan.
+type trial struct {
+	options ChaosOptions
+	seed    uint64
+	game    Game
+	sim     *Sim
+	// members are in the order in which they connected.
+	members []*member
+	// state is the server's room, once there is one, and round and term are as
+	// they were last marked.
+	state       *room.State
+	round, term uint64
+
+	// waiting is the aimed faults that have not come yet.
+	waiting []*mishap
+	marked  map[moment]bool
+	// calmAt is when the last fault so far is over.
+	calmAt time.Duration
+	// resting stops the game's frames. Its handlers still run.
+	resting  bool
+	timeline []entry
+}
+
+// A moment is something that faults aim at.
+type moment struct {
+	name     string
+	roomTime time.Duration
+}
+
+// An entry is a line of the timeline.
+type entry struct {
+	at    time.Duration
+	text  string
+	fault bool
+}
+
+// A failure is why a trial ended. Shrinking keeps to failures of the same check.
+type failure struct {
+	at          time.Duration
+	check, text string
+}
+
+func play(o ChaosOptions, p plan, newGame func() Game) (failed *failure, timeline []entry) {
+	o.Sim.Seed = p.seed
+	t := &trial{options: o, seed: p.seed, marked: map[moment]bool{}, round: 1, term: 1}
+	t.sim = New(t, o.Sim)
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *failure:
+			failed = cause
+		default:
+			failed = &failure{t.sim.Now(), "panic", fmt.Sprintf("panic: %v\n%s", cause, panicSite(string(debug.Stack())))}
+		}
+		timeline = t.timeline
+	}()
+	t.game = newGame()
+	for number := range o.Peers {
+		t.connect(number)
+	}
+	for _, m := range p.faults {
+		if m.aimed {
+			t.waiting = append(t.waiting, &m)
+		} else {
+			t.sim.After(m.at, func() { t.inflict(m, "") })
+		}
+	}
+	t.run(o.Duration)
+	t.converge()
+	return nil, nil
+}
+
+// panicSite is the files and lines of the calls that led to a panic.
+func panicSite(stack string) string {
+	const mostCalls = 6
+	_, stack, _ = strings.Cut(stack, "\npanic(")
+	var calls []string
+	for line := range strings.Lines(stack) {
+		if place, _, _ := strings.Cut(line, " +0x"); strings.HasPrefix(line, "\t") && !strings.Contains(line, "runtime/") && len(calls) < mostCalls {
+			calls = append(calls, strings.TrimRight(place, "\n"))
+		}
+	}
+	return strings.Join(calls, "\n")
+}
+
+func (t *trial) fail(check, format string, args ...any) {
+	panic(&failure{t.sim.Now(), check, fmt.Sprintf(format, args...)})
+}
+
+// Helper implements T.
+func (*trial) Helper() {}
+
+// Fatalf implements T.
+func (t *trial) Fatalf(format string, args ...any) { t.fail("sim", format, args...) }
+
+func (t *trial) note(format string, args ...any) {
+	t.timeline = append(t.timeline, entry{at: t.sim.Now(), text: fmt.Sprintf(format, args...)})
+}
+
+// run lets d pass. It looks at the server after each event, so faults can come
+// between a change and the news of it.
+func (t *trial) run(d time.Duration) {
+	const mostEventsAtOnce = 1_000_000
+	last, events := t.sim.Now(), 0
+	for end := last + d; t.sim.world.Step(end); {
+		if events++; t.sim.Now() > last {
+			last, events = t.sim.Now(), 0
+		} else if events > mostEventsAtOnce {
+			t.fail("spin", "time stands still: something keeps asking to run at once")
+		}
+		if t.state != nil && (t.state.Round != t.round || t.state.Term != t.term) {
+			t.markChanges()
+		}
+	}
+}
+
+func (t *trial) markChanges() {
+	if t.state.Round != t.round {
+		t.aim(fmt.Sprintf("the start of round %d", t.state.Round), t.sim.Now())
+	}
+	if t.state.Term != t.term {
+		host := "nobody"
+		if peer := t.state.Peers.Get(t.state.Host); peer != nil {
+			host = peer.Name
+		}
+		t.note("%s is host", host)
+		t.aim("the change of host", t.sim.Now())
+	}
+	t.round, t.term = t.state.Round, t.state.Term
+}
+
+func (t *trial) mark(m moment, at time.Duration) {
+	if !t.marked[m] {
+		t.marked[m] = true
+		t.aim(m.name, at)
+	}
+}
+
+// aim sets the waiting faults on a moment. Each comes once, for the earliest.
+func (t *trial) aim(name string, at time.Duration) {
+	for i, m := range t.waiting {
+		if m == nil || m.at > at {
+			continue
+		}
+		t.sim.After(at+m.offset-t.sim.Now(), func() {
+			if t.waiting[i] != nil {
+				t.waiting[i] = nil
+				t.inflict(*m, relativeTo(name, t.sim.Now()-at))
+			}
+		})
+	}
+}
+
+func relativeTo(name string, offset time.Duration) string {
+	switch offset = offset.Round(time.Millisecond); {
+	case offset < 0:
+		return fmt.Sprintf(", %v before %s", -offset, name)
+	case offset > 0:
+		return fmt.Sprintf(", %v after %s", offset, name)
+	}
+	return ", at " + name
+}
