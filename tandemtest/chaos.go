@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,7 +32,7 @@ type ChaosOptions struct {
 	// Room is how each bot enters. The room outlives its last peer for the whole run.
 	Room tandem.RoomOptions
 	// Sim configures each run. Its Seed is the first seed. With no Link, the seed
-	// picks one for each bot.
+	// picks one for each bot. RecordTo gets only the shrunk run of a failure.
 	Sim Options
 }
 
@@ -85,13 +86,14 @@ func Chaos(t interface {
 }, options ChaosOptions, newGame func() Game) {
 	t.Helper()
 	o := options.complete(t)
+	o.Sim.RecordTo = ""
 	failures := make([]*failure, o.Seeds)
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), o.Seeds) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(o.Seeds); i = next.Add(1) - 1 {
-				failures[i], _ = play(o, drawPlan(o, o.Sim.Seed+uint64(i)), newGame)
+				failures[i] = play(o, drawPlan(o, o.Sim.Seed+uint64(i)), newGame).failure
 			}
 		})
 	}
@@ -103,10 +105,16 @@ func Chaos(t interface {
 			failed = append(failed, o.Sim.Seed+uint64(i))
 		}
 	}
-	if len(failed) > 0 {
-		first := failures[failed[0]-o.Sim.Seed]
-		t.Fatalf("%s", report(o, failed, first, replayCommand(t.Name(), failed[0]), newGame))
+	if len(failed) == 0 {
+		return
 	}
+	story, shrunk := explain(o, failed[0], failures[failed[0]-o.Sim.Seed], newGame)
+	if o.Sim.RecordTo = options.Sim.RecordTo; o.Sim.RecordTo != "" {
+		recorded := play(o, shrunk, newGame).sim
+		recorded.t = t
+		story += "\nrecorded in " + strings.Join(recorded.FinishRecordings(), ", ")
+	}
+	t.Fatalf("%s\nreplay it:\n  %s\n%s", headline(failed, o.Seeds), replayCommand(t.Name(), failed[0]), story)
 }
 
 // complete fills in the defaults, and fails on options that no seed could run with.

@@ -9,40 +9,42 @@ import (
 	"strings"
 )
 
-// report shrinks the first seed that failed, and tells its story.
-func report(o ChaosOptions, failed []uint64, first *failure, command string, newGame func() Game) string {
+func headline(failed []uint64, tried int) string {
 	const mostSeeds = 10
-	var text strings.Builder
-	fmt.Fprintf(&text, "seed %d fails (%d of %d seeds do", failed[0], len(failed), o.Seeds)
+	text := fmt.Sprintf("seed %d fails (%d of %d seeds do", failed[0], len(failed), tried)
 	if len(failed) > 1 {
-		fmt.Fprintf(&text, "; next %v", failed[1:min(len(failed), mostSeeds)])
+		text += fmt.Sprintf("; next %v", failed[1:min(len(failed), mostSeeds)])
 	}
-	fmt.Fprintf(&text, ")\nreplay it:\n  %s\n", command)
+	return text + ")"
+}
 
-	whole := drawPlan(o, failed[0])
-	last, timeline := play(o, whole, newGame)
-	if last == nil || last.at != first.at {
-		fmt.Fprintf(&text, "%s\nIt went otherwise when run again: the game depends on map order, the wall clock, other randomness than Bot.Rand or another run.", first.text)
-		return text.String()
+// explain shrinks a seed that failed, and tells what happens in the rest of it.
+func explain(o ChaosOptions, seed uint64, first *failure, newGame func() Game) (story string, shrunk plan) {
+	whole := drawPlan(o, seed)
+	last := play(o, whole, newGame)
+	if last.failure == nil || last.failure.at != first.at {
+		return first.text + "\nIt went otherwise when run again: the game depends on map order, the wall clock, " +
+			"randomness other than Bot.Rand, or another run.", whole
 	}
 	needed := shrink(whole.faults, func(faults []mishap) bool {
-		f, story := play(o, plan{whole.seed, faults}, newGame)
-		if f == nil || f.check != first.check {
+		t := play(o, plan{seed, faults}, newGame)
+		if t.failure == nil || t.failure.check != first.check {
 			return false
 		}
-		last, timeline = f, story
+		last = t
 		return true
 	})
+	var text strings.Builder
 	fmt.Fprintf(&text, "timeline, with %d of its %d faults:\n", len(needed), len(whole.faults))
-	for _, e := range timeline {
+	for _, e := range last.timeline {
 		sign := " "
 		if e.fault {
 			sign = "*"
 		}
 		fmt.Fprintf(&text, "%8.3fs %s %s\n", e.at.Seconds(), sign, e.text)
 	}
-	fmt.Fprintf(&text, "%8.3fs ! %s", last.at.Seconds(), last.text)
-	return text.String()
+	fmt.Fprintf(&text, "%8.3fs ! %s", last.failure.at.Seconds(), last.failure.text)
+	return text.String(), plan{seed, needed}
 }
 
 // shrink leaves out ever smaller runs of faults, until no single one can go.

@@ -22,14 +22,20 @@ type trial struct {
 	state       *room.State
 	round, term uint64
 
-	// waiting is the aimed faults that have not come yet.
-	waiting []*mishap
-	marked  map[moment]bool
+	shots  []*shot
+	marked map[moment]bool
 	// calmAt is when the last fault so far is over.
 	calmAt time.Duration
 	// resting stops the game's frames. Its handlers still run.
 	resting  bool
 	timeline []entry
+	failure  *failure
+}
+
+// A shot is an aimed fault in a run.
+type shot struct {
+	mishap
+	hasMoment, fired bool
 }
 
 // A moment is something that faults aim at.
@@ -51,19 +57,18 @@ type failure struct {
 	check, text string
 }
 
-func play(o ChaosOptions, p plan, newGame func() Game) (failed *failure, timeline []entry) {
+func play(o ChaosOptions, p plan, newGame func() Game) (t *trial) {
 	o.Sim.Seed = p.seed
-	t := &trial{options: o, seed: p.seed, marked: map[moment]bool{}, round: 1, term: 1}
+	t = &trial{options: o, seed: p.seed, marked: map[moment]bool{}, round: 1, term: 1}
 	t.sim = New(t, o.Sim)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case *failure:
-			failed = cause
+			t.failure = cause
 		default:
-			failed = &failure{t.sim.Now(), "panic", fmt.Sprintf("panic: %v\n%s", cause, panicSite(string(debug.Stack())))}
+			t.failure = &failure{t.sim.Now(), "panic", fmt.Sprintf("panic: %v\n%s", cause, panicSite(string(debug.Stack())))}
 		}
-		timeline = t.timeline
 	}()
 	t.game = newGame()
 	for number := range o.Peers {
@@ -71,14 +76,14 @@ func play(o ChaosOptions, p plan, newGame func() Game) (failed *failure, timelin
 	}
 	for _, m := range p.faults {
 		if m.aimed {
-			t.waiting = append(t.waiting, &m)
+			t.load(m)
 		} else {
 			t.sim.After(m.at, func() { t.inflict(m, "") })
 		}
 	}
 	t.run(o.Duration)
 	t.converge()
-	return nil, nil
+	return t
 }
 
 // panicSite is the files and lines of the calls that led to a panic.
@@ -147,18 +152,32 @@ func (t *trial) mark(m moment, at time.Duration) {
 	}
 }
 
+// load has a fault wait for a moment. If none is in view soon, it comes anyway.
+func (t *trial) load(m mishap) {
+	const longestWait = 2 * time.Second
+	s := &shot{mishap: m}
+	t.shots = append(t.shots, s)
+	t.sim.After(m.at+longestWait+m.offset, func() {
+		if !s.hasMoment {
+			t.fire(s, "")
+		}
+	})
+}
+
 // aim sets the waiting faults on a moment. Each comes once, for the earliest.
 func (t *trial) aim(name string, at time.Duration) {
-	for i, m := range t.waiting {
-		if m == nil || m.at > at {
-			continue
+	for _, s := range t.shots {
+		if !s.fired && s.at <= at && at+s.offset < t.options.Duration {
+			s.hasMoment = true
+			t.sim.After(at+s.offset-t.sim.Now(), func() { t.fire(s, relativeTo(name, t.sim.Now()-at)) })
 		}
-		t.sim.After(at+m.offset-t.sim.Now(), func() {
-			if t.waiting[i] != nil {
-				t.waiting[i] = nil
-				t.inflict(*m, relativeTo(name, t.sim.Now()-at))
-			}
-		})
+	}
+}
+
+func (t *trial) fire(s *shot, when string) {
+	if !s.fired {
+		s.fired = true
+		t.inflict(s.mishap, when)
 	}
 }
 
