@@ -93,6 +93,9 @@ func seek(match *replay.Replay, text string, notes io.Writer) error {
 // playAll gives handle every event to the end, unless it fails or ctx ends.
 func playAll(ctx context.Context, match *replay.Replay, handle func(tandem.Event) error) (err error) {
 	defer tandem.On(match.Room(), func(e tandem.Event) {
+		if err != nil {
+			return
+		}
 		if err = errors.Join(ctx.Err(), handle(e)); err != nil {
 			match.Close()
 		}

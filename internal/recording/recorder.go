@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
@@ -39,6 +40,7 @@ type recorder struct {
 	open       block
 	now        time.Duration
 	toKeyframe int
+	lastErrand uint64
 	ended      bool
 }
 
@@ -52,9 +54,27 @@ func (r *recorder) Snapshot(at time.Duration, state *room.State) {
 }
 
 func (r *recorder) Commit(at time.Duration, state *room.State, changes []room.Change) {
-	if !r.ended && len(changes) > 0 {
+	if changes = r.withoutRepeats(changes); !r.ended && len(changes) > 0 {
 		r.add(state, protocol.Append(r.stamp(at), &protocol.Commit{Changes: changes}))
 	}
+}
+
+// withoutRepeats leaves out the messages that a new host is given once more.
+func (r *recorder) withoutRepeats(changes []room.Change) []room.Change {
+	known := r.lastErrand
+	repeated := func(change room.Change) bool {
+		sent, ok := change.(*room.Sent)
+		return ok && sent.Errand != 0 && sent.Errand <= known
+	}
+	for _, change := range changes {
+		if sent, ok := change.(*room.Sent); ok {
+			r.lastErrand = max(r.lastErrand, sent.Errand)
+		}
+	}
+	if slices.ContainsFunc(changes, repeated) {
+		return slices.DeleteFunc(slices.Clone(changes), repeated)
+	}
+	return changes
 }
 
 func (r *recorder) Stream(at time.Duration, state *room.State, object *room.Object) {
