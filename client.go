@@ -159,8 +159,8 @@ func (c *Client) Room() *Room {
 // requests to reach the server: a round trip, and 2 s at the most.
 func (c *Client) Close() {
 	if room := c.Room(); room != nil {
-		room.settleKeptObjects()
-		room.leaving = true
+		// The word that the connection is closing may be lost; a request is not.
+		room.Leave()
 	}
 	c.pump.Close()
 	c.end(fault.New(fault.Closed, "the client is closed"))

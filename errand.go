@@ -2,9 +2,9 @@ package tandem
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 )
@@ -23,11 +23,14 @@ const (
 type errand struct {
 	*room.Sent
 	runsLeft int
-	// refusal is why its last update failed.
-	refusal *Error
-	void    bool
 	// update is the request that carries its last run.
 	update protocol.RequestID
+	// refusal is why its handler's last update failed.
+	refusal error
+	// after is the errand whose unconfirmed writes its last run read, and failed is
+	// set once that run's update has failed.
+	after        *errand
+	failed, void bool
 }
 
 func (*errand) isEvent() {}
@@ -85,26 +88,26 @@ func (r *Room) runErrands() {
 func (r *Room) runErrand(e *errand) {
 	q := &r.errands
 	mark := &room.Handled{Errand: e.Errand}
-	if len(q.open) > 0 {
-		mark.After = q.open[len(q.open)-1].Errand
+	if e.after, e.failed = nil, false; len(q.open) > 0 {
+		e.after = q.open[len(q.open)-1]
+		mark.After = e.after.Errand
 	}
 	b := &batch{ops: []room.Op{mark}, quiet: true}
 	if e.runsLeft > 0 {
 		r.transact(b, r.received(e.Sent))
-	} else {
-		r.emit(Refused{e.refusal})
 	}
-	givingUp, doubted, sent := e.runsLeft == 0, q.doubted, false
+	// An update that fails before it is even sent would fail the same way again.
+	hopeless, doubted := true, q.doubted
 	done := &Request{client: r.client}
 	done.Then(func(err error) {
-		if !e.void {
-			r.errandAnswered(e, err, givingUp, doubted || !sent)
+		if e.failed = err != nil; !e.void {
+			r.errandAnswered(e, err, hopeless)
 		}
 	})
 	b.parts, q.open = append(b.parts, part{request: done}), append(q.open, e)
 	e.update = r.client.nextID()
 	r.send(b)
-	sent = true
+	hopeless = doubted
 }
 
 // transact runs an event's handlers into b.
@@ -128,21 +131,25 @@ func (r *Room) suppose(ops []room.Op) {
 	}
 }
 
-func (r *Room) errandAnswered(e *errand, err error, givingUp, expected bool) {
+func (r *Room) errandAnswered(e *errand, err error, hopeless bool) {
 	q := &r.errands
 	q.open = slices.DeleteFunc(q.open, func(other *errand) bool { return other == e })
-	if err == nil {
+	blameless := e.after != nil && e.after.failed
+	switch e.after = nil; {
+	case err == nil && e.runsLeft == 0:
+		r.emit(Refused{e.refusal})
 		return
-	}
-	failure := fault.From(err, fault.Conflict)
-	switch behindAnother := len(q.refused) > 0; {
-	case behindAnother && !givingUp:
-	case givingUp && failure.Code == fault.NotFound:
+	case err == nil:
 		return
-	case expected:
-		e.runsLeft, e.refusal = 0, failure
+	case blameless:
+	case e.runsLeft == 0:
+		if errors.Is(err, ErrNotFound) {
+			return // a run from before a Reset has marked it
+		}
+	case hopeless:
+		e.runsLeft, e.refusal = 0, err
 	default:
-		e.runsLeft, e.refusal = max(e.runsLeft-1, 0), failure
+		e.runsLeft, e.refusal = e.runsLeft-1, err
 	}
 	q.refused = append(q.refused, e)
 	slices.SortFunc(q.refused, func(a, b *errand) int { return cmp.Compare(a.Errand, b.Errand) })

@@ -119,6 +119,9 @@ func (o Object) StreamArrival() time.Duration { return o.data().Stream.Arrived }
 // Take makes this peer the owner. If several peers try at once, one succeeds and
 // the rest get [ErrTaken]; a locked object gives [ErrNotOwner].
 func (o Object) Take() *Request {
+	if o.Mine() {
+		o.room.settle(o.id) // the host takes it from its role
+	}
 	// An object that this peer has not heard of yet is taken from its first owner.
 	return o.room.request(nil, &room.Take{Object: o.id, Generation: max(o.data().Generation, 1)})
 }

@@ -35,17 +35,17 @@ func (r *Room) commit(m *protocol.Commit) bool {
 			continue // of a later version
 		}
 		events = r.describe(events, change)
-		var shown []byte
+		var shown room.Sample
 		id := streamCarriedBy(change)
 		if object := r.state.Objects.Get(id); object != nil {
-			shown = object.Stream.Value
+			shown = object.Stream
 		}
 		if r.state.Apply(change) != nil {
 			return false
 		}
 		if object := r.state.Objects.Get(id); object != nil {
-			object.Stream.Arrived = r.retire(id)
-			if r.refreshFromEarly(object); !bytes.Equal(object.Stream.Value, shown) {
+			r.restart(object, &shown)
+			if r.refreshFromEarly(object); !bytes.Equal(object.Stream.Value, shown.Value) {
 				events = append(events, Streamed{Object{r, id}})
 			}
 		}

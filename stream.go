@@ -1,9 +1,9 @@
 package tandem
 
 import (
+	"bytes"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
@@ -180,13 +180,28 @@ func (r *Room) settleKeptObjects() {
 	}
 }
 
-// retire ends this peer's writing of an object's stream, and returns room time.
-func (r *Room) retire(id ObjectID) time.Duration {
+// retire ends this peer's writing of an object's stream.
+func (r *Room) retire(id ObjectID) {
 	if r.playback != nil {
-		return r.playback.now
+		return
+	}
+	core, _ := r.client.pump.Lock()
+	defer r.client.pump.Unlock()
+	core.Retire(id)
+}
+
+// restart follows the start of an object's generation. If this peer wrote the last
+// one and writes this one, its own newest value still stands.
+func (r *Room) restart(object *room.Object, shown *room.Sample) {
+	if r.playback != nil {
+		object.Stream.Arrived = r.playback.now
+		return
 	}
 	core, now := r.client.pump.Lock()
 	defer r.client.pump.Unlock()
-	core.Retire(id)
-	return core.ServerTime(now) - r.origin
+	object.Stream.Arrived = core.ServerTime(now) - r.origin
+	if core.Retire(object.ID) && r.state.Writer(object) == r.self && !bytes.Equal(shown.Value, object.Stream.Value) {
+		object.SetStream(shown)
+		object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, shown)
+	}
 }

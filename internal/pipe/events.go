@@ -5,14 +5,34 @@ import "github.com/tandem/tandem"
 // follow prints a room's events. What was there before the join is for state to show.
 func (p *Pipe) follow(room *tandem.Room) {
 	tandem.On(room, func(e tandem.Event) {
+		if received, ok := e.(tandem.Received); ok && received.ToHost {
+			defer p.deliver()
+		}
 		if closed, ok := e.(tandem.Closed); ok && closed.Err != nil {
 			p.printClosed(closed.Err)
 		} else if !room.CatchingUp() {
 			if r := describe(room, e); r != nil {
 				p.print(r)
 			}
+			for _, r := range describePresence(e) {
+				p.print(r)
+			}
 		}
 	})
+}
+
+// deliver writes the output out before a message to the host counts as handled. If
+// it cannot, closing leaves the message to the next host.
+func (p *Pipe) deliver() {
+	if p.write == nil {
+		return
+	}
+	if p.write(p.output) {
+		p.output = p.output[:0]
+	} else {
+		p.output = nil // a Write that is blocked still has it
+		p.client.Close()
+	}
 }
 
 func (p *Pipe) printClosed(err error) {
@@ -62,6 +82,22 @@ func describe(room *tandem.Room, e tandem.Event) record {
 		return event("reset")
 	}
 	return nil
+}
+
+// describePresence has a record for each player of a peer that is away or back.
+func describePresence(e tandem.Event) (records []record) {
+	var name string
+	var peer tandem.Peer
+	switch e := e.(type) {
+	case tandem.PeerAway:
+		name, peer = "away", e.Peer
+	case tandem.PeerBack:
+		name, peer = "back", e.Peer
+	}
+	for _, player := range peer.Players() {
+		records = append(records, event(name).player("player", player))
+	}
+	return records
 }
 
 func about(player tandem.Player, object tandem.Object) record {

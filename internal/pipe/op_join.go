@@ -2,6 +2,7 @@ package pipe
 
 import (
 	"slices"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -41,10 +42,12 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		Password:     f.text("password"),
 		Hidden:       f.flag("hidden"),
 		AnyoneWrites: f.flag("anyone_writes"),
-		Record:       f.flag("record"),
 		SendRate:     f.count("rate"),
 		With:         parseRoomProps(f),
 		Filter:       parseFilter(f),
+		Grace:        time.Duration(f.count("grace_ms")) * time.Millisecond,
+		Linger:       time.Duration(f.count("linger_ms")) * time.Millisecond,
+		Record:       f.flag("record"),
 	}
 	options.Players, options.Spectator = parsePlayers(f)
 	return action{gate: true, run: func(p *Pipe, r *request) error {

@@ -20,7 +20,7 @@ func parseSpawn(f *fields) change {
 	if stream := f.value("stream"); stream != nil {
 		options.With = append(options.With, tandem.Stream[cbor.RawMessage](kind).With(stream))
 	}
-	return change{ask: func(room *tandem.Room, result *record) {
+	return change{moves: []tandem.ObjectID{newObject}, ask: func(room *tandem.Room, result *record) {
 		room.Spawn(kind, options).Then(func(o tandem.Object, _ error) { *result = result.object("object", o) })
 	}}
 }
@@ -66,7 +66,7 @@ func parseStream(f *fields) action {
 		}
 		object := room.Object(id)
 		err := tandem.Stream[cbor.RawMessage](object.Kind()).Set(object, value)
-		if err != nil && !errors.Is(err, tandem.ErrTooLarge) && p.othersOpen() {
+		if errors.Is(err, tandem.ErrNotFound) && p.moving[newObject] > 0 {
 			return errNotYet
 		}
 		if err == nil {

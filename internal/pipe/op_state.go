@@ -53,7 +53,7 @@ func peerJSON(p tandem.Peer) []byte { return record{}.peer("id", p).text("name",
 
 func playerJSON(p tandem.Player) []byte {
 	// The server holds no seats for lost connections, so a player is never away.
-	return record{}.player("id", p).peer("peer", p.Peer()).text("name", p.Name()).flag("away", false).props(p.Properties()).json()
+	return record{}.player("id", p).peer("peer", p.Peer()).text("name", p.Name()).flag("away", p.Peer().Away()).props(p.Properties()).json()
 }
 
 func objectJSON(o tandem.Object) []byte {

@@ -28,6 +28,8 @@ type Pipe struct {
 	client *tandem.Client
 	lines  splitter
 	output []byte
+	// write, if set, writes output at once, and reports whether it could.
+	write func(output []byte) bool
 
 	// queue is the requests that have been read and not made; open is those that
 	// have been made and not answered.

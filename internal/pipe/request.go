@@ -14,6 +14,9 @@ import (
 // anyObject stands for all objects in a request's moves.
 const anyObject tandem.ObjectID = 0
 
+// newObject stands for one that a request spawns. No real id is so high.
+const newObject tandem.ObjectID = 1 << 60
+
 // errNotYet keeps a request at the head of the queue.
 var errNotYet = errors.New("the request has to wait")
 

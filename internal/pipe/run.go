@@ -26,22 +26,29 @@ func (p *Pipe) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	go readAll(ctx, in, reads)
 	go writeAll(out, writes, written)
 
-	var readErr error
+	var readErr, writeErr error
+	stopped := false
+	// Not polling meanwhile is what slows the server down for a slow reader.
+	p.write = func(output []byte) bool {
+		if !stopped && len(output) > 0 {
+			writes <- output
+			select {
+			case err := <-written:
+				if stopped = err != nil; stopped {
+					writeErr = fmt.Errorf("cannot write the output: %w", err)
+				}
+			case <-ctx.Done():
+				stopped = true
+			}
+		}
+		return !stopped
+	}
 	var giveUp <-chan time.Time
 	for {
 		output, again := p.Step()
 		p.client.Flush()
-		if len(output) > 0 {
-			// Not polling meanwhile is what slows the server down for a slow reader.
-			writes <- output
-			select {
-			case err := <-written:
-				if err != nil {
-					return fmt.Errorf("cannot write the output: %w", err)
-				}
-			case <-ctx.Done():
-				return nil
-			}
+		if !p.write(output) {
+			return writeErr
 		}
 		if p.Done() {
 			return errors.Join(p.client.Err(), readErr)

@@ -14,7 +14,11 @@ const burst = 5 * time.Second
 // The ordered lane waits for what both lanes have spent. The unreliable lane is
 // refused only for what it has spent itself, so that a peer's large transfer
 // slows down and its streams do not.
-type allowance struct{ both, unreliable meter }
+type allowance struct {
+	both, unreliable meter
+	// turnCost is what the session has been charged in its present turn.
+	turnCost int
+}
 
 type meter struct{ requests, bytes limits.Bucket }
 
@@ -43,6 +47,8 @@ func (s *Session) rates() rates {
 
 // charge spends from the ordered lane's allowance.
 func (s *Session) charge(now time.Duration, requests, bytes int) {
+	const bytesPerRequest = 1 << 10
+	s.turnCost += requests + bytes/bytesPerRequest
 	s.both.spend(now, s.rates(), requests, bytes)
 }
 
@@ -53,10 +59,14 @@ func (s *Session) admitUnreliable(now time.Duration, requests, bytes int) bool {
 		s.loop.node.dropped.Add(1)
 		return false
 	}
+	s.spendUnreliable(now, r, requests, bytes)
+	return true
+}
+
+func (s *Session) spendUnreliable(now time.Duration, r rates, requests, bytes int) {
 	s.unreliable.spend(now, r, requests, bytes)
 	// A flood must not run up a debt that shuts the ordered lane for good.
 	if now >= s.both.readyAt(r) {
 		s.both.spend(now, r, requests, bytes)
 	}
-	return true
 }

@@ -19,21 +19,22 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 	}
 	var relist bool
 	var password *string
-	for _, change := range changes {
+	for i, change := range changes {
 		switch change := change.(type) {
 		case *room.Joined:
 			relist = true
 		case *room.Left:
 			relist = true
 			if s := r.member(change.Peer); s != nil {
+				s.sendMessagesAmong(by, changes[:i])
 				r.expel(s, kicked(r.state.Name, change.Reason))
 			}
 		case *room.Configured:
 			relist, password = true, cmp.Or(change.Password, password)
 		case *room.RoundStarted:
-			relist = relist || len(r.listed) > 0
+			relist = true
 		case *room.Written:
-			relist = relist || change.Target == room.Target{} && (change.Listed || slices.Contains(r.listed, change.Key))
+			relist = relist || change.Target == room.Target{} && change.Listed
 		case *room.Owned:
 			// The change carries the stream's value.
 			if object := r.state.Objects.Get(change.Object); object != nil {
@@ -46,16 +47,19 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 		}
 	}
 	if relist {
-		r.noteListed()
 		r.loop.node.directory.Update(r.entry, r.state, password)
 	}
 	r.broadcast(by, changes)
 }
 
-func (r *liveRoom) noteListed() {
-	r.listed = r.listed[:0]
-	for _, field := range r.state.Listed() {
-		r.listed = append(r.listed, field.Key)
+// sendMessagesAmong is for a peer that will not get the rest of the commit.
+func (s *Session) sendMessagesAmong(by room.PeerID, changes []room.Change) {
+	messages := slices.DeleteFunc(slices.Clone(changes), func(change room.Change) bool {
+		sent, ok := change.(*room.Sent)
+		return !ok || !slices.Contains(sent.To, s.peer)
+	})
+	if len(messages) > 0 {
+		s.sendEvent(protocol.Append(nil, &protocol.Commit{By: by, Changes: messages}))
 	}
 }
 

@@ -8,8 +8,12 @@ import (
 	"github.com/tandem/tandem/internal/protocol"
 )
 
-// framesPerTurn keeps one session's burst from holding up its loop.
-const framesPerTurn = 128
+const (
+	// requestsPerTurn keeps one session's burst from holding up its loop.
+	requestsPerTurn = 256
+	// workPerRequest is how much of room.State's Work counts as one more request.
+	workPerRequest = 500
+)
 
 // readRequests handles what has come on the ordered lane, as far as the peer's
 // allowance goes, and returns when it can go on. What stays unread makes the
@@ -22,7 +26,7 @@ func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
 	if s.joining != nil {
 		s.continueJoin(now)
 	}
-	for range framesPerTurn {
+	for s.turnCost = 0; s.turnCost < requestsPerTurn; {
 		if s.assembler.Idle(s.link) || s.hello != nil || s.joining != nil || s.clogged() || s.link.Err() != nil {
 			return lane.Never
 		}
@@ -132,13 +136,13 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 	if s.room == nil {
 		return errNotInRoom()
 	}
-	s.charge(now, max(len(request.Ops)-1, 0), 0)
-	term := s.room.state.Term
-	outcome, err := s.room.state.Decide(s.limits(), s.peer, &request.Update)
+	state := s.room.state
+	term, work := state.Term, state.Work
+	outcome, err := state.Decide(s.limits(), s.peer, &request.Update)
+	s.charge(now, max(len(request.Ops), len(outcome.Changes), 1)-1+(state.Work-work)/workPerRequest, 0)
 	if err != nil {
 		return err
 	}
-	s.charge(now, max(len(outcome.Changes)-len(request.Ops), 0), 0)
 	s.room.commit(s.peer, outcome.Changes)
 	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
 	if s.room.state.Term != term {

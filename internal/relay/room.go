@@ -34,8 +34,6 @@ type liveRoom struct {
 	origin time.Duration
 	// seats is what the room counts for in its loop's load and in its phase.
 	seats, phase int
-	// listed is the keys of the properties that the lobby shows.
-	listed []string
 }
 
 // A seat is a session's place in a room. The zero seat is in none.
@@ -50,8 +48,8 @@ type seat struct {
 	lastStreamed *room.Object
 	// released is set while what is in outbox may leave in a packet of its own.
 	released bool
-	// withheld is set while values that the peer sent too fast are not passed on.
-	withheld bool
+	// withheld is the streams that the peer has written too fast to be passed on yet.
+	withheld stream.Outbox
 }
 
 func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State) *liveRoom {
@@ -59,7 +57,6 @@ func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State
 	r.timer.owner, r.phase = r, l.phases.take(r.seats)
 	r.gather = beat.NewGather(beat.Grid{Zero: phaseOffset(r.phase, state.Period()), Period: state.Period()})
 	r.linger.room, r.linger.owner = r, &r.linger
-	r.noteListed()
 	l.rooms[entry] = r
 	l.seats.Add(int64(r.seats))
 	return r
@@ -128,8 +125,8 @@ func (r *liveRoom) seat(s *Session, join *protocol.Join, peer room.PeerID, creat
 func (r *liveRoom) replace(old, s *Session) { r.members[slices.Index(r.members, old)] = s }
 
 func (r *liveRoom) unseat(s *Session) {
-	if s.withheld {
-		r.forwardAllOf(s.peer)
+	for s.withheld.Len() > 0 {
+		s.forwardWithheld()
 	}
 	r.members = slices.DeleteFunc(r.members, func(member *Session) bool { return member == s })
 	s.seat, s.behind = seat{}, false

@@ -43,8 +43,7 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 	if r == nil || values.Visit != s.visit {
 		return
 	}
-	forward := paidFor || s.admitUnreliable(now, 0, len(body))
-	s.withheld = s.withheld || !forward
+	forward := paidFor || s.withheld.Len() == 0 && s.admitUnreliable(now, 0, len(body))
 	for v := (protocol.StreamValue{}); values.Next(&v); {
 		object := r.state.Objects.Get(v.Object)
 		if object == nil || r.state.Writer(object) != s.peer || v.Generation != object.Generation ||
@@ -56,25 +55,31 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 		if r.observer != nil {
 			r.observer.Stream(r.time(), r.state, object)
 		}
+		if object.Slot == 0 {
+			object.Slot = r.streams.Add(object)
+		}
 		if forward {
 			r.forward(object, s.peer)
+		} else {
+			s.withhold(object)
 		}
 	}
-	if !forward {
-		return
+	if forward {
+		r.schedule(now, s, values.Mark)
 	}
+}
+
+// schedule sets when the values that the room holds go.
+func (r *liveRoom) schedule(now time.Duration, from *Session, mark protocol.BeatMark) {
 	deadline := now
 	if !r.state.NoBeat {
-		r.gather.Arrive(now, &s.sender, values.Mark)
+		r.gather.Arrive(now, &from.sender, mark)
 		deadline = r.gather.Deadline()
 	}
 	r.loop.timers.set(&r.timer, deadline)
 }
 
 func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
-	if object.Slot == 0 {
-		object.Slot = r.streams.Add(object)
-	}
 	for _, member := range r.members {
 		if member.peer != writer && (object.Zone == "" || member.inState.Covers(object.Zone)) {
 			member.outbox.Mark(object.Slot)
@@ -82,39 +87,10 @@ func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
 	}
 }
 
-// forwardAllOf passes on every stream of one writer, and returns their bytes.
-func (r *liveRoom) forwardAllOf(writer room.PeerID) (bytes int) {
-	for object := range r.state.Objects.All() {
-		if r.state.Writer(object) == writer && object.Stream.Sequence > 0 {
-			r.forward(object, writer)
-			bytes += len(object.Stream.Value)
-		}
-	}
-	r.expire()
-	return bytes
-}
-
-// withheldPause keeps a peer that goes on flooding from costing a walk over its
-// objects with every packet.
-const withheldPause = 250 * time.Millisecond
-
-// releaseWithheld passes on what the peer sent too fast once it has slowed down,
-// and returns when to try again.
-func (s *Session) releaseWithheld(now time.Duration) time.Duration {
-	if !s.withheld {
-		return lane.Never
-	}
-	if at := s.unreliable.readyAt(s.rates()) + withheldPause; now < at {
-		return at
-	}
-	s.withheld = false
-	s.unreliable.spend(now, s.rates(), 0, s.room.forwardAllOf(s.peer))
-	return lane.Never
-}
-
 func (r *liveRoom) forgetStream(object *room.Object) {
 	for _, member := range r.members {
 		member.outbox.Forget(object.Slot)
+		member.withheld.Forget(object.Slot)
 	}
 }
 

@@ -145,6 +145,9 @@ func (w *Written) apply(s *State) bool {
 	default:
 		putEntry(s, props, w.Key, w.Property)
 	}
+	if props == &s.Props {
+		s.relist(w.Key)
+	}
 	return true
 }
 

@@ -45,6 +45,8 @@ type Outcome struct {
 	Results []int64
 }
 
+const workPerDecodedByte = 16
+
 // A decision is one update being decided.
 type decision struct {
 	*State
@@ -53,7 +55,9 @@ type decision struct {
 	update *Update
 	sender *Peer
 
-	startedRound, watched bool
+	// decoded is the bytes that conditions have had to decode.
+	decoded                                         int
+	startedRound, watched, handled, listedSomething bool
 }
 
 // Decide applies a peer's update, or returns why not and changes nothing.
@@ -89,6 +93,9 @@ func (d *decision) run() *fault.Error {
 	}
 	if d.size > d.limits[limits.RoomBytes] && d.size > sizeBefore {
 		return d.limits.Exceeded(limits.RoomBytes, fault.LimitReached, "the room's state would grow to %d bytes", d.size)
+	}
+	if d.listedSomething {
+		return d.checkListing(d.limits)
 	}
 	return nil
 }

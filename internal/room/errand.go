@@ -72,6 +72,10 @@ func (h *Handled) decide(d *decision) *fault.Error {
 		return err
 	}
 	e := &d.errands
+	if d.handled {
+		return fault.New(fault.BadRequest, "an update can mark only one message")
+	}
+	d.handled = true
 	if h.After != 0 && h.After != e.lastHandled {
 		return fault.New(fault.Conflict, "the handler read the changes of an earlier one, which were refused")
 	}
@@ -82,6 +86,7 @@ func (h *Handled) decide(d *decision) *fault.Error {
 	case i == 0:
 		e.open, e.bytes = e.open[1:], e.bytes-errandSize(e.open[0])
 	default:
+		d.Work += len(e.open)
 		e.drop(marked)
 	}
 	e.lastHandled = h.Errand

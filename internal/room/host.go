@@ -69,6 +69,7 @@ func (s *State) Review(fitness Fitness) []Change {
 // appoint starts a term. The role's objects start a generation with it, which is
 // what refuses the old host's late stream values.
 func (d *decision) appoint(host PeerID) {
+	d.Work += d.Objects.Len()
 	d.commit(&Appointed{Host: host, Term: d.Term + 1})
 	for object := range d.Objects.All() {
 		if object.Owner == HostRole {

@@ -24,6 +24,7 @@ func New(l *limits.Set, settings Settings, fields []Field) (*State, *fault.Error
 	s := &State{Header: Header{Settings: settings, Epoch: 1, Round: 1}}
 	for _, field := range fields {
 		putEntry(s, &s.Props, field.Key, field.Property)
+		s.relist(field.Key)
 	}
 	if s.size > l[limits.RoomBytes] {
 		return nil, l.Exceeded(limits.RoomBytes, fault.LimitReached, "the room's state would have %d bytes", s.size)
@@ -101,6 +102,7 @@ func (s *State) SetAway(id PeerID, away bool) []Change {
 
 // dismiss removes a peer that is not the host, with what was tied to it.
 func (d *decision) dismiss(left *Left) {
+	d.Work += d.Objects.Len() + d.Claims.Len()
 	for object := range d.Objects.All() {
 		switch {
 		case object.Owner != left.Peer:

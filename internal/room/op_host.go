@@ -21,6 +21,7 @@ func (*NextRound) decide(d *decision) *fault.Error {
 		return fault.New(fault.BadRequest, "an update can start only one round")
 	}
 	d.startedRound = true
+	d.Work += d.size/entryOverhead + len(d.errands.open)
 	for object := range d.Objects.All() {
 		if object.PerRound {
 			d.commit(&Despawned{Object: object.ID})

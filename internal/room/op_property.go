@@ -1,6 +1,7 @@
 package room
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -78,7 +79,7 @@ func (w *Write) decide(d *decision) *fault.Error {
 	field := w.Field
 	if len(field.Value) == 0 {
 		if existed {
-			d.commit(&Written{Target: w.Target, Field: Field{Key: w.Key}, By: d.sender.ID})
+			d.commit(&Written{Target: w.Target, Field: Field{w.Key, Property{Listed: old.Listed}}, By: d.sender.ID})
 		}
 		return nil
 	}
@@ -96,31 +97,7 @@ func (d *decision) write(target Target, field Field) *fault.Error {
 		return err
 	}
 	d.commit(&Written{Target: target, Field: field, By: d.sender.ID})
-	if field.Listed && target == (Target{}) {
-		return d.checkListing(d.limits)
-	}
-	return nil
-}
-
-// Listed returns the room's properties that the lobby shows.
-func (s *State) Listed() []Field {
-	var listed []Field
-	for key, property := range s.Props.All() {
-		if property.Listed {
-			listed = append(listed, Field{key, property})
-		}
-	}
-	return listed
-}
-
-func (s *State) checkListing(l *limits.Set) *fault.Error {
-	size := 0
-	for _, field := range s.Listed() {
-		size += len(field.Key) + len(field.Value)
-	}
-	if size > l[limits.ListingBytes] {
-		return l.Exceeded(limits.ListingBytes, fault.TooLarge, "the room's listed properties would have %d bytes", size)
-	}
+	d.listedSomething = d.listedSomething || field.Listed && target == Target{}
 	return nil
 }
 
@@ -172,6 +149,14 @@ func (e *Expect) Check(l *limits.Set) *fault.Error { return CheckValue(l, e.Key,
 
 func (e *Expect) decide(d *decision) *fault.Error {
 	property, exists, err := d.readProperty(e.Target, e.Key)
+	if exists && !bytes.Equal(property.Value, e.Value) {
+		// Both must be decoded now, which is slow, so one update gets only so much.
+		if d.decoded > d.limits[limits.PropertyBytes] {
+			return d.limits.Exceeded(limits.PropertyBytes, fault.TooLarge, "the update's conditions hold %d bytes that are encoded otherwise than the properties", d.decoded)
+		}
+		d.decoded += len(property.Value) + len(e.Value)
+		d.Work += workPerDecodedByte * (len(property.Value) + len(e.Value))
+	}
 	switch {
 	case err != nil:
 		return err

@@ -11,6 +11,9 @@ func (r *RoundStarted) layout(c *wire.Codec) { wire.Uint(c, &r.Round) }
 func (r *RoundStarted) apply(s *State) bool {
 	s.Round = r.Round
 	s.EachRoundProperty(func(target Target, key string) { deleteEntry(s, s.Properties(target), key) })
+	for key := range s.listed.All() {
+		s.relist(key)
+	}
 	for key, claim := range s.Claims.All() {
 		if claim.PerRound {
 			deleteEntry(s, &s.Claims, key)

@@ -30,6 +30,9 @@ func (s *State) Layout(c *wire.Codec) {
 	layoutTable(c, &s.Placed, (*Placement).layout)
 	if c.Reading() {
 		c.Require(s.valid() && (s.Host == 0 || s.Peers.Get(s.Host) != nil))
+		for key := range s.Props.All() {
+			s.relist(key)
+		}
 		s.size = s.measure()
 	}
 }
@@ -105,7 +108,7 @@ func layoutRoster[K ~uint64, V any](c *wire.Codec, r *Roster[K, V], idOf func(*V
 }
 
 func (s *State) measure() int {
-	size := tableSize(&s.Props) + tableSize(&s.Claims) + tableSize(&s.Placed)
+	size := tableSize(&s.Props) + tableSize(&s.listed) + tableSize(&s.Claims) + tableSize(&s.Placed)
 	for player := range s.Players.All() {
 		size += player.size()
 	}

@@ -34,6 +34,11 @@ type State struct {
 	Claims  Table[Claim]
 	Placed  Table[Placement]
 
+	// Work counts, in entries looked at, what decisions have cost beyond their ops.
+	// It is not replicated.
+	Work int
+
+	listed  Table[listedKey]
 	errands errands
 
 	// undo is the journal of the update being decided, if journaling.

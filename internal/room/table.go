@@ -88,6 +88,17 @@ func (t *Table[V]) delete(key string) {
 	t.rows[last] = row[V]{}
 	if t.rows = t.rows[:last]; last == 0 {
 		*t = Table[V]{}
+	} else if last < cap(t.rows)/4 {
+		t.shrink()
+	}
+}
+
+// shrink gives memory back, which would otherwise grow past what the limits count.
+func (t *Table[V]) shrink() {
+	rows := t.rows
+	*t = Table[V]{}
+	for _, r := range rows {
+		t.put(r.key, r.value)
 	}
 }
 

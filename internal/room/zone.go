@@ -47,6 +47,7 @@ func (w *Watch) decide(d *decision) *fault.Error {
 		return fault.New(fault.BadRequest, "an update can change the zones watched only once")
 	}
 	d.watched = true
+	d.Work += d.Objects.Len() * (1 + len(w.Zones)/8)
 	d.commit(&Watched{d.sender.ID, w.Sight})
 	for object := range d.Objects.All() {
 		if object.Stream.Sequence > 0 && !before.Covers(object.Zone) && w.Covers(object.Zone) {

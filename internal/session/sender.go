@@ -93,15 +93,18 @@ func (c *Core) schedule(now time.Duration) {
 	s.number, s.aimed, s.due = next, true, c.clock.Departure(s.grid.At(next))
 }
 
-// Retire forgets an object's stream: its generation has ended.
-func (c *Core) Retire(object room.ObjectID) {
+// Retire forgets an object's stream: its generation has ended. It reports whether
+// the game had written it.
+func (c *Core) Retire(object room.ObjectID) bool {
 	s := &c.sender
-	if slot := s.slotOf[object]; slot != 0 {
+	slot := s.slotOf[object]
+	if slot != 0 {
 		s.outbox.Forget(slot)
 		s.slots.Remove(slot)
 		delete(s.slotOf, object)
 		s.restIfEmpty()
 	}
+	return slot != 0
 }
 
 func (s *sender) restIfEmpty() {
