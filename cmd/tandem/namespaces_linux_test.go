@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 )
 
 // A namespace is a host of the test's own.
@@ -56,12 +57,7 @@ func lossyPair(t *testing.T) (server, players namespace) {
 func TestARoomWorksBetweenHostsOverALossyCable(t *testing.T) {
 	server, players := lossyPair(t)
 	_, key, _ := strings.Cut(spawn(t, server.wrapper(), "serve", "--listen", "[::]:7777").expect("#"), "#")
-	ada := spawn(t, players.wrapper(), "client", "192.0.2.1:7777#"+key)
-	bo := spawn(t, players.wrapper(), "client", "[2001:db8::1]:7777#"+key)
-	for _, p := range []*process{ada, bo} {
-		p.say(`{"id":1,"op":"join","room":"park","create":true}`)
-		p.expect(`"id":1,"ok":true`)
-	}
+	ada, bo := joinPark(t, players.wrapper(), "192.0.2.1:7777#"+key), joinPark(t, players.wrapper(), "[2001:db8::1]:7777#"+key)
 
 	const messages = 200
 	long := strings.Repeat("x", 200_000)
@@ -95,4 +91,32 @@ func TestARoomWorksBetweenHostsOverALossyCable(t *testing.T) {
 	if t.Logf("%.1f%% of the stream values arrived", 100*share); share < 0.6 || share > 0.9 {
 		t.Fail()
 	}
+}
+
+func TestAClientThatIsCutOffFor20sBetweenHostsMissesNothing(t *testing.T) {
+	server, players := lossyPair(t)
+	spawn(t, server.wrapper(), "serve", "--listen", "[::]:7777").expect("#")
+	ada, bo := joinPark(t, server.wrapper(), "127.0.0.1:7777"), joinPark(t, players.wrapper(), "192.0.2.1:7777")
+
+	players.run("ip link set cable down")
+	const seconds = 20
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	for i := range seconds {
+		for _, p := range []*process{ada, bo} {
+			p.say(fmt.Sprintf(`{"op":"send","name":"count","value":%d}`, i))
+		}
+		<-tick.C
+	}
+	players.run("ip link set cable up")
+	start := time.Now()
+	ada.expect(`"event":"away"`)
+	for _, p := range []*process{ada, bo} {
+		for i := range seconds {
+			if line := p.expect(`"count"`); !strings.Contains(line, fmt.Sprintf(`"value":%d,`, i)) {
+				t.Fatalf("message %d is %s", i, line)
+			}
+		}
+	}
+	t.Logf("both had everything %v after the cable was back", time.Since(start))
 }

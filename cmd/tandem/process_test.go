@@ -155,3 +155,36 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		}
 	}
 }
+
+// joinPark starts a client that is in the room "park".
+func joinPark(t *testing.T, wrapper []string, address string) *process {
+	t.Helper()
+	p := spawn(t, wrapper, "client", address)
+	p.say(`{"id":1,"op":"join","room":"park","create":true}`)
+	p.expect(`"id":1,"ok":true`)
+	return p
+}
+
+func TestAHostIsReplacedWhenItsProcessIsKilledOrEnds(t *testing.T) {
+	t.Parallel()
+	address := spawn(t, nil, "serve", "--listen", "127.0.0.1:0").expect("#")
+	first, second, third := joinPark(t, nil, address), joinPark(t, nil, address), joinPark(t, nil, address)
+	peers := map[string]*process{`"peer":3}`: second, `"peer":5}`: third}
+
+	start := time.Now()
+	if err := first.cmd.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	third.say(`{"op":"send","name":"anybody there?","value":1,"to":"host"}`)
+	_, named, _ := strings.Cut(third.expect(`"event":"host"`), ",")
+	t.Logf("a new host came %v after the kill", time.Since(start))
+	peers[named].expect("anybody there?")
+
+	start = time.Now()
+	peers[named].in.Close()
+	delete(peers, named)
+	for last, p := range peers {
+		p.expect(`"event":"host",` + last)
+	}
+	t.Logf("a new host came %v after the clean leave", time.Since(start))
+}
