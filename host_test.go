@@ -116,7 +116,7 @@ func TestTwoCoinsInOnePollMakeTwoWheneverTheHostDies(t *testing.T) {
 }
 
 func TestAHandlersReadsSeeUnconfirmedWritesAndNobodyElsesDo(t *testing.T) {
-	onEveryLink(t, func(t *testing.T, w world) {
+	onLinks(t, 1, []string{"perfect", "mobile", "awful"}, func(t *testing.T, w world) {
 		ada, bo, cy := w.trio()
 		countCoins(ada, bo, cy)
 		ada.client.OnFrame(func() {

@@ -72,7 +72,7 @@ func TestARequestThatIsUnderWayWhenTheConnectionDropsAppliesOnce(t *testing.T) {
 }
 
 func TestAPeerThatIsCutOffFor20sMissesNothing(t *testing.T) {
-	onLinks(t, 3, []string{"perfect", "mobile"}, func(t *testing.T, w world) {
+	onLinks(t, 12, []string{"perfect", "mobile"}, func(t *testing.T, w world) {
 		ada, bo, _ := w.trio()
 		adas, bos := w.spawn(ada, tandem.SpawnOptions{}), w.spawn(bo, tandem.SpawnOptions{})
 		w.forget(ada, bo)
@@ -87,6 +87,7 @@ func TestAPeerThatIsCutOffFor20sMissesNothing(t *testing.T) {
 			w.Run(time.Second)
 		}
 		same(t, "Bo is reconnecting, and away", []bool{bo.client.Reconnecting(), ada.peer(bo).Away()}, []bool{true, true})
+		w.Run(time.Duration(w.Rand().IntN(4000)) * time.Millisecond)
 		bo.client.SetLink("wifi")
 		bo.client.ChangeAddress()
 		w.Run(2 * time.Second)
@@ -99,6 +100,7 @@ func TestAPeerThatIsCutOffFor20sMissesNothing(t *testing.T) {
 			same(t, "streams", []int{spotOf(g.own(adas)), spotOf(g.own(bos))}, []int{19, 19})
 			same(t, "resets", len(eventsOf[tandem.Reset](g)), 0)
 		}
+		same(t, "the transport", bo.client.Stats().Transport, "udp")
 		same(t, "Bo is reconnecting, or away", []bool{bo.client.Reconnecting(), ada.peer(bo).Away()}, []bool{false, false})
 	})
 }

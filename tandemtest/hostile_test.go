@@ -91,9 +91,9 @@ func TestTheServerDropsStreamValuesForAnotherPeersObject(t *testing.T) {
 	owner, witness := s.enter("perfect", everyone), s.enter("perfect", everyone)
 	cart := await(s, owner.room.Spawn("cart", tandem.SpawnOptions{With: []tandem.Initial{speed.With(1)}}))
 	c := s.connectRaw()
-	c.send(rawJoin, nil)
+	_, _ = c.send(rawJoin, nil)
 	forged := rawValue(cart.ID())
-	c.send(forged, forged)
+	_, _ = c.send(forged, forged)
 	if got, _ := speed.Get(witness.room.Object(cart.ID())); got != 1 {
 		t.Errorf("the stream has the value %d", got)
 	}
@@ -171,9 +171,9 @@ func FuzzServerBehindTheEncryption(f *testing.F) {
 		host, witness := s.enter("perfect", everyone), s.enter("perfect", everyone)
 		await(s, host.room.Spawn("cart", tandem.SpawnOptions{}))
 		c := s.connectRaw()
-		c.send(rawJoin, nil)
-		c.send(ordered, unreliable)
-		c.send(nil, unreliable)
+		_, _ = c.send(rawJoin, nil)
+		_, _ = c.send(ordered, unreliable)
+		_, _ = c.send(nil, unreliable)
 		c.pump.Close()
 		s.Run(3 * time.Second)
 

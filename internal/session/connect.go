@@ -66,7 +66,7 @@ func (c *Core) connect(now time.Duration, out lane.Output) (deadline time.Durati
 		if now < c.redialAt {
 			return c.redialAt
 		}
-		c.race, c.redialAt = &race{routes: c.routes, pin: c.pin}, now+redialPause
+		c.race, c.redialAt = &race{routes: c.routes, pin: c.pin, loyal: c.transport == c.routes[0].Name()}, now+redialPause
 	}
 	deadline = c.race.advance(now, out)
 	if race := c.race; race.over {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -8,8 +9,13 @@ import (
 	"github.com/tandem/tandem/internal/udp"
 )
 
-// headStart is how long a route has before the next is tried beside it.
-const headStart = time.Second
+const (
+	// headStart is how long a route has before the next is tried beside it.
+	headStart = time.Second
+	// When a network comes back, all routes do at once, and chance would pick among
+	// them. So a session that was on the best one gives that this long to catch up.
+	catchUp = 700 * time.Millisecond
+)
 
 // A race dials routes, best first, until one gives a link.
 type race struct {
@@ -17,6 +23,9 @@ type race struct {
 	pin      *udp.PublicKey
 	attempts []Attempt // nil where one has failed
 	nextAt   time.Duration
+	// loyal makes a later route's link wait for the first, until settleAt.
+	loyal    bool
+	settleAt time.Duration
 
 	// Once it is over, it has a link and its route's name, or an error.
 	link Link
@@ -36,7 +45,7 @@ func (r *race) advance(now time.Duration, out lane.Output) (deadline time.Durati
 		}
 		if attempt := r.attempts[i]; attempt != nil {
 			deadline = min(deadline, attempt.Flush(now, out))
-			r.judge(i)
+			deadline = min(deadline, r.judge(now, i))
 		}
 	}
 	if r.over = r.over || !r.running(); r.over {
@@ -45,20 +54,26 @@ func (r *race) advance(now time.Duration, out lane.Output) (deadline time.Durati
 	return deadline
 }
 
-func (r *race) judge(i int) {
+func (r *race) judge(now time.Duration, i int) (deadline time.Duration) {
 	link, err := r.attempts[i].Result()
 	if link == nil && err == nil {
-		return
+		return lane.Never
+	}
+	if link != nil && r.loyal && i > 0 && r.attempts[0] != nil {
+		if r.settleAt = cmp.Or(r.settleAt, now+catchUp); now < r.settleAt {
+			return r.settleAt
+		}
 	}
 	if r.attempts[i] = nil; link != nil {
 		r.link, r.name, r.err, r.over = link, r.routes[i].Name(), nil, true
-		return
+		return lane.Never
 	}
 	// An answer from the server settles it. Silence is told as the best route met it.
 	failure := fault.From(err, fault.Unreachable)
 	if r.over = failure.Code != fault.Unreachable; r.over || i == 0 || r.err == nil {
 		r.err = failure
 	}
+	return lane.Never
 }
 
 func (r *race) running() bool {
