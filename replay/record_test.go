@@ -156,6 +156,27 @@ func TestAServerWithNoDataFolderRefusesToRecord(t *testing.T) {
 	}
 }
 
+func TestARoomOutlivesARecordingThatIsOverTheBudget(t *testing.T) {
+	ended := make(chan error, 1)
+	srv, err := server.Start(server.Options{Data: t.TempDir(), RecordingBytes: 1, OnRecorded: func(_ string, err error) { ended <- err }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer srv.Close()
+	client := tandem.Connect("", tandem.Options{Network: srv.Network()})
+	defer client.Close()
+	room, err := client.Create("Dogs", tandem.RoomOptions{Record: true}).Wait(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := <-ended; err == nil || !strings.Contains(err.Error(), "budget") {
+		t.Errorf("the recording ended with %v", err)
+	}
+	if err := level.Set(room, 1).Wait(t.Context()); err != nil {
+		t.Errorf("the room then gives %v", err)
+	}
+}
+
 func TestASeedGivesTheSameFile(t *testing.T) {
 	var files [2][]byte
 	for i := range files {
