@@ -21,7 +21,7 @@ const (
 
 // converge lets the faults run out, and holds what is left to the room's promises.
 func (t *trial) converge() {
-	t.await("roster", t.checkRoster)
+	t.await("roster", func() error { return cmp.Or(t.checkAnswers(), t.checkRoster()) })
 	t.run(playOn)
 	t.resting = true
 	t.await("converge", t.checkRooms)
@@ -63,6 +63,23 @@ func (t *trial) keepOneMember() {
 		last := slices.MaxFunc(t.members, func(a, b *member) int { return a.number - b.number })
 		t.connect(last.number + 1)
 	}
+}
+
+// checkAnswers has each member ask for nothing, since a path that has just broken
+// looks well from both ends.
+func (t *trial) checkAnswers() (err error) {
+	for _, m := range t.members {
+		if !m.playing() {
+			continue
+		}
+		if m.probe == nil {
+			m.probe = m.Bot.Room.Update(func() {})
+		}
+		if !m.probe.Done() {
+			err = fmt.Errorf("%s gets no answer", m.name)
+		}
+	}
+	return err
 }
 
 // checkRoster wants the server's room to hold the live members and nobody else.

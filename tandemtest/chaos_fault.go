@@ -3,6 +3,8 @@ package tandemtest
 import (
 	"fmt"
 	"time"
+
+	"github.com/tandem/tandem"
 )
 
 // inflict carries a fault out, unless there is nobody for it to befall.
@@ -36,6 +38,9 @@ func (t *trial) inflict(f mishap, when string) {
 			if m == t.host() {
 				who += " (host)"
 			}
+			if former := t.seated(t.formerHost); f.kind == handsBack && former != nil {
+				f.kind, f.bot = handsOver, former.number
+			}
 			if f.kind == handsOver {
 				words += " " + botName(f.bot)
 			}
@@ -43,7 +48,7 @@ func (t *trial) inflict(f mishap, when string) {
 				t.record(f, who+" "+words, when)
 			}
 		}
-		if f.kind == leaves || f.kind == quits || f.kind == pauses || f.kind == handsOver {
+		if f.kind == leaves || f.kind == quits || f.kind == pauses || f.kind == handsOver || f.kind == handsBack {
 			m.chores = append(m.chores, act)
 		} else {
 			act()
@@ -71,8 +76,15 @@ func (t *trial) member(number int) *member {
 
 // host is the member that the server has as host, or nil.
 func (t *trial) host() *member {
+	if t.state == nil {
+		return nil
+	}
+	return t.seated(t.state.Host)
+}
+
+func (t *trial) seated(peer tandem.PeerID) *member {
 	for _, m := range t.members {
-		if room := m.Bot.Room; room != nil && room.Self().ID() == t.state.Host {
+		if room := m.Bot.Room; room != nil && room.Self().ID() == peer {
 			return m
 		}
 	}
@@ -111,6 +123,12 @@ func (m *member) suffer(f mishap) bool {
 		m.Drop()
 	case changesAddress:
 		m.ChangeAddress()
+	case losesUDP:
+		const timeToFallBack = 2 * time.Second
+		m.host.BlockUDP(true)
+		m.outages += timeToFallBack
+	case handsBack:
+		return false // there has been no other host
 	case handsOver:
 		heir := m.trial.member(f.bot)
 		if heir == nil || heir == m || heir.Bot.Room == nil {

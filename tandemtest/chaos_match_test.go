@@ -1,6 +1,7 @@
 package tandemtest_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,7 +14,7 @@ import (
 )
 
 var sixPlayers = tandemtest.ChaosOptions{
-	Seeds: 150, Peers: 6, Duration: 8 * time.Second,
+	Seeds: 150, Peers: 6, Duration: 6 * time.Second,
 	Room: tandem.RoomOptions{SendRate: 5, Grace: 4 * time.Second, With: []tandem.Initial{steps.With(0)}},
 	Sim:  tandemtest.Options{FrameRate: 15},
 }
@@ -114,7 +115,7 @@ func (c *cup) audit(bots []*tandemtest.Bot) error {
 	if rider, claimed := room.Claimant("mount"); claimed && !rider.Exists() {
 		problems = append(problems, fmt.Errorf("player %d has left and still holds the mount", rider.ID()))
 	}
-	return errors.Join(problems...)
+	return cmp.Or(problems...)
 }
 
 func tally(name string, count int, outcomes []*outcome) error {

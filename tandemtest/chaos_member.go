@@ -23,6 +23,8 @@ type member struct {
 	pausedUntil time.Duration
 	// outages is the sum of the times for which it was kept from the server.
 	outages time.Duration
+	// probe is its first request after the faults.
+	probe *tandem.Request
 }
 
 var chaosLinks = []string{"lan", "wifi", "wifi", "mobile", "mobile", "rtt=200ms,jitter=40ms,loss=5%,dup=2%"}
@@ -63,7 +65,10 @@ func (m *member) join() {
 
 func (m *member) enter(room *tandem.Room) {
 	t := m.trial
-	m.Bot.Room, t.state = room, t.sim.world.Server.Node.State(room.Code())
+	if m.Bot.Room = room; t.state == nil {
+		t.state = t.sim.world.Server.Node.State(room.Code())
+		t.lastHost = t.state.Host
+	}
 	tandem.On(room, func(e tandem.Closed) { m.lose(e.Err) })
 	if t.game.Bot == nil {
 		t.fail("sim", "the Game has no Bot")

@@ -47,7 +47,9 @@ const (
 	cannotHear
 	dropped
 	changesAddress
+	losesUDP
 	handsOver
+	handsBack
 )
 
 var mishapKinds = [...]struct {
@@ -68,7 +70,9 @@ var mishapKinds = [...]struct {
 	cannotHear:     {"cannot hear", 2, true},
 	dropped:        {"drops its connection", 4, false},
 	changesAddress: {"changes its address", 2, false},
+	losesUDP:       {"can no longer use UDP", 1, false},
 	handsOver:      {"hands the role to", 4, false},
+	handsBack:      {"hands the role back to", 1, false},
 }
 
 // Each use of randomness has a stream of its own, so that a run with fewer faults
@@ -133,10 +137,22 @@ func (p *planner) burst(at time.Duration) {
 			m.length = p.length(m.kind)
 		}
 		p.add(m)
+		if m.kind == handsOver && p.IntN(2) == 0 {
+			p.addReturn(m)
+		}
 		if m.kind == leaves || m.kind == quits || m.kind == killed || m.length > p.grace {
 			p.add(mishap{kind: joins, at: at + p.between(0, 2*time.Second), aimed: aimed, offset: p.between(-2*spread, 0)})
 		}
 	}
+}
+
+// addReturn has the role come back to a host that is slow to learn that it left.
+func (p *planner) addReturn(handOver mishap) {
+	slow := handOver
+	slow.kind = []mishapKind{cannotHear, pauses, stalls, frozen}[p.IntN(4)]
+	slow.atHost, slow.length = true, p.between(500*time.Millisecond, 2*time.Second)
+	p.add(slow)
+	p.add(mishap{kind: handsBack, at: handOver.at, offset: p.between(0, 300*time.Millisecond)})
 }
 
 func (p *planner) add(m mishap) {
@@ -146,6 +162,8 @@ func (p *planner) add(m mishap) {
 		p.bots++
 	case handsOver:
 		m.atHost = true
+	case handsBack:
+		m.atHost, m.aimed = true, true
 	}
 	p.faults = append(p.faults, m)
 }

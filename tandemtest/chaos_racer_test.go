@@ -158,7 +158,7 @@ func (r *racer) frame() {
 	if r.Rand.IntN(16) == 0 {
 		r.move()
 	}
-	if r.Room.IsHost() && r.Rand.IntN(12) == 0 {
+	if r.Room.IsHost() && r.Rand.IntN(6) == 0 {
 		r.rule()
 	}
 	acts := [...]func(){r.pay, r.pay, r.step, r.report, r.report, r.grabOrb, r.ride, r.takeBall, r.changeZone}

@@ -21,6 +21,8 @@ type trial struct {
 	// they were last marked.
 	state       *room.State
 	round, term uint64
+	// lastHost is the host as last marked, and formerHost the one before.
+	lastHost, formerHost room.PeerID
 
 	shots  []*shot
 	marked map[moment]bool
@@ -43,6 +45,8 @@ type moment struct {
 	name     string
 	roomTime time.Duration
 }
+
+const hostChange = "the change of host"
 
 // An entry is a line of the timeline.
 type entry struct {
@@ -140,7 +144,8 @@ func (t *trial) markChanges() {
 			host = peer.Name
 		}
 		t.note("%s is host", host)
-		t.aim("the change of host", t.sim.Now())
+		t.lastHost, t.formerHost = t.state.Host, t.lastHost
+		t.aim(hostChange, t.sim.Now())
 	}
 	t.round, t.term = t.state.Round, t.state.Term
 }
@@ -167,7 +172,7 @@ func (t *trial) load(m mishap) {
 // aim sets the waiting faults on a moment. Each comes once, for the earliest.
 func (t *trial) aim(name string, at time.Duration) {
 	for _, s := range t.shots {
-		if !s.fired && s.at <= at && at+s.offset < t.options.Duration {
+		if !s.fired && s.at <= at && at+s.offset < t.options.Duration && (s.kind != handsBack || name == hostChange) {
 			s.hasMoment = true
 			t.sim.After(at+s.offset-t.sim.Now(), func() { t.fire(s, relativeTo(name, t.sim.Now()-at)) })
 		}

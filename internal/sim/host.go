@@ -136,7 +136,7 @@ func (h *Host) Buffer() []byte { return h.buffer[:0] }
 
 // Send implements pump.Wire.
 func (h *Host) Send(_ netip.AddrPort, packet []byte) {
-	if !h.Frozen() && !h.udpBlocked {
+	if !h.Frozen() && !h.udpBlocked && h.world.now >= h.upCutUntil {
 		h.world.transmit(h.up, h.world.Server, h.addr, packet)
 	}
 }

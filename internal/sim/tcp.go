@@ -67,14 +67,14 @@ func (t *tcpWay) send(size int, deliver func()) {
 }
 
 func (t *tcpWay) transmit(s *segment, timeout, giveUpAt time.Duration) {
-	h, w, path := t.host, t.host.world, t.host.down
+	h, w, path, cutUntil := t.host, t.host.world, t.host.down, t.host.downCutUntil
 	if t.toServer {
-		path = h.up
+		path, cutUntil = h.up, h.upCutUntil
 	}
 	if h.addr != t.addr || h.frozenUntil == lane.Never || w.now > giveUpAt {
 		return
 	}
-	if arrivals := path.Send(w.now, s.size+tcpHeaderBytes-netsim.HeaderBytes); len(arrivals) > 0 {
+	if arrivals := path.Send(w.now, s.size+tcpHeaderBytes-netsim.HeaderBytes); len(arrivals) > 0 && w.now >= cutUntil {
 		w.At(arrivals[0], func() {
 			s.arrived = true
 			t.deliver()
