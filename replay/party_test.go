@@ -133,8 +133,10 @@ func stateOf(room *tandem.Room) string {
 func logEvents(room *tandem.Room, wanted func(tandem.Event) bool) *[]string {
 	log := new([]string)
 	tandem.On(room, func(e tandem.Event) {
-		if line := pipe.Event(room, e); line != nil && wanted(e) {
-			*log = append(*log, string(line[:bytes.LastIndex(line, []byte(`,"time_ms"`))]))
+		for _, line := range pipe.Event(room, e) {
+			if wanted(e) {
+				*log = append(*log, string(line[:bytes.LastIndex(line, []byte(`,"time_ms"`))]))
+			}
 		}
 	})
 	return log

@@ -106,14 +106,15 @@ func playAll(ctx context.Context, match *replay.Replay, handle func(tandem.Event
 
 func printEvents(ctx context.Context, out io.Writer, match *replay.Replay, asJSON bool) error {
 	return playAll(ctx, match, func(e tandem.Event) error {
-		line := pipe.Event(match.Room(), e)
-		if line == nil {
-			return nil
+		for _, object := range pipe.Event(match.Room(), e) {
+			if !asJSON {
+				fmt.Fprintf(out, "%10s  ", roomTime(match.Room().Time()))
+			}
+			if err := printJSON(out, object, false); err != nil {
+				return err
+			}
 		}
-		if !asJSON {
-			fmt.Fprintf(out, "%10s  ", roomTime(match.Room().Time()))
-		}
-		return printJSON(out, line, false)
+		return nil
 	})
 }
 

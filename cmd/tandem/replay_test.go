@@ -33,7 +33,7 @@ func TestReplayPrintsASummaryEventsOrAState(t *testing.T) {
 		"--events":            `s  {"event":"message","name":"chat","value":"héllo","from":1,"time_ms":`,
 		"--at 2 --json":       `{"time_ms":2000.0,"state":{"room":"Dogs","host":1,"props":{"coins":2,"level":1},`,
 		"--at end":            "\n    \"room\": \"Dogs\",\n    \"host\": 4,",
-		"--events --json":     "\n" + `{"event":"host","peer":4,`,
+		"--events --json":     "\n" + `{"event":"away","player":2,`,
 		"--events --at 0m10s": `{"event":"claimed"`,
 	} {
 		if out, notes, err := runReplay(append(strings.Fields(flags), goldenRecording)...); err != nil || notes != "" || !strings.Contains(out, want) {

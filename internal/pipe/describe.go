@@ -2,16 +2,13 @@ package pipe
 
 import "github.com/tandem/tandem"
 
-// Event is the JSON that a Pipe prints for an event, with the room's time added as
-// time_ms. It is nil for an event that a Pipe does not print.
-func Event(room *tandem.Room, e tandem.Event) []byte {
-	if room.CatchingUp() {
-		return nil
+// Event is the JSON objects that a Pipe prints for an event, if any, with the
+// room's time added as time_ms.
+func Event(room *tandem.Room, e tandem.Event) (objects [][]byte) {
+	for _, r := range eventRecords(room, e) {
+		objects = append(objects, r.merge(describeTime(room)).json())
 	}
-	if r := describe(room, e); r != nil {
-		return r.merge(describeTime(room)).json()
-	}
-	return nil
+	return objects
 }
 
 // State is the JSON that the ops time and state add to their answers.

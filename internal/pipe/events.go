@@ -10,15 +10,21 @@ func (p *Pipe) follow(room *tandem.Room) {
 		}
 		if closed, ok := e.(tandem.Closed); ok && closed.Err != nil {
 			p.printClosed(closed.Err)
-		} else if !room.CatchingUp() {
-			if r := describe(room, e); r != nil {
-				p.print(r)
-			}
-			for _, r := range describePresence(e) {
-				p.print(r)
-			}
+		}
+		for _, r := range eventRecords(room, e) {
+			p.print(r)
 		}
 	})
+}
+
+func eventRecords(room *tandem.Room, e tandem.Event) []record {
+	if room.CatchingUp() {
+		return nil
+	}
+	if r := describe(room, e); r != nil {
+		return []record{r}
+	}
+	return describePresence(e)
 }
 
 // deliver writes the output out before a message to the host counts as handled. If

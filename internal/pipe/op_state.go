@@ -52,7 +52,6 @@ func describeState(room *tandem.Room) record {
 func peerJSON(p tandem.Peer) []byte { return record{}.peer("id", p).text("name", p.Name()).json() }
 
 func playerJSON(p tandem.Player) []byte {
-	// The server holds no seats for lost connections, so a player is never away.
 	return record{}.player("id", p).peer("peer", p.Peer()).text("name", p.Name()).flag("away", p.Peer().Away()).props(p.Properties()).json()
 }
 
