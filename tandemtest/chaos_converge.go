@@ -73,7 +73,7 @@ func (t *trial) checkAnswers() (err error) {
 			continue
 		}
 		if m.probe == nil {
-			m.probe = m.Bot.Room.Update(func() {})
+			m.probe = m.Room.Update(func() {})
 		}
 		if !m.probe.Done() {
 			err = fmt.Errorf("%s gets no answer", m.name)
@@ -89,10 +89,10 @@ func (t *trial) checkRoster() error {
 		if m.gone {
 			continue
 		}
-		if m.Bot.Room == nil {
+		if m.Room == nil {
 			return fmt.Errorf("%s's join has had no answer", m.name)
 		}
-		id := m.Bot.Room.Self().ID()
+		id := m.Room.Self().ID()
 		if peer := t.state.Peers.Get(id); peer == nil {
 			return fmt.Errorf("%s does not know that it has lost its seat", m.name)
 		} else if peer.Away || m.Reconnecting() || len(m.chores) > 0 || m.pausedUntil != 0 {
@@ -121,7 +121,7 @@ func (t *trial) checkRooms() error {
 	var views []peek.View
 	playing := slices.DeleteFunc(slices.Clone(t.members), func(m *member) bool { return m.gone })
 	for _, m := range playing {
-		view := peek.Room(m.Bot.Room)
+		view := peek.Room(m.Room)
 		if view.OpenRequests > 0 || view.Errands > 0 {
 			return fmt.Errorf("%s still has %d requests open and %d messages to the host", m.name, view.OpenRequests, view.Errands)
 		}
@@ -129,7 +129,7 @@ func (t *trial) checkRooms() error {
 	}
 	servers := describe(t.state)
 	for i, m := range playing {
-		own, self := views[i].State, m.Bot.Room.Self().ID()
+		own, self := views[i].State, m.Room.Self().ID()
 		if err := cmp.Or(firstDifference(describe(own), servers), compareStreams(own, t.state, self)); err != nil {
 			return fmt.Errorf("%s differs from the server: %w", m.name, err)
 		}

@@ -84,7 +84,7 @@ func (t *trial) host() *member {
 
 func (t *trial) seated(peer tandem.PeerID) *member {
 	for _, m := range t.members {
-		if room := m.Bot.Room; room != nil && room.Self().ID() == peer {
+		if room := m.Room; room != nil && room.Self().ID() == peer {
 			return m
 		}
 	}
@@ -99,7 +99,7 @@ func (m *member) suffer(f mishap) bool {
 			return false
 		}
 		m.gone = true
-		m.Bot.Room.Leave().Then(func(error) { m.chores = append(m.chores, m.quit) })
+		m.Room.Leave().Then(func(error) { m.chores = append(m.chores, m.quit) })
 	case quits:
 		m.quit()
 	case killed:
@@ -131,10 +131,10 @@ func (m *member) suffer(f mishap) bool {
 		return false // there has been no other host
 	case handsOver:
 		heir := m.trial.member(f.bot)
-		if heir == nil || heir == m || heir.Bot.Room == nil {
+		if heir == nil || heir == m || heir.Room == nil {
 			return false
 		}
-		m.Bot.Room.HandOver(m.Bot.Room.Peer(heir.Bot.Room.Self().ID()))
+		m.Room.HandOver(m.Room.Peer(heir.Room.Self().ID()))
 	}
 	if f.kind != stalls && f.kind != pauses {
 		m.outages += f.length

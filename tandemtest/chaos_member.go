@@ -65,7 +65,7 @@ func (m *member) join() {
 
 func (m *member) enter(room *tandem.Room) {
 	t := m.trial
-	if m.Bot.Room = room; t.state == nil {
+	if m.Room = room; t.state == nil {
 		t.state = t.sim.world.Server.Node.State(room.Code())
 		t.lastHost = t.state.Host
 	}
@@ -95,14 +95,14 @@ func (m *member) lose(err error) {
 		// The game's own doing.
 	case !timedOut:
 		t.fail("seat", "%s is out of the room: %v", m.name, err)
-	case m.Bot.Room != nil && t.options.Sim.Link == "" && m.outages+timeToResume < t.state.Grace:
+	case m.Room != nil && t.options.Sim.Link == "" && m.outages+timeToResume < t.state.Grace:
 		t.fail("seat", "%s lost its seat, though it was kept from the server for only %v: %v", m.name, m.outages, err)
 	default:
 		t.note("%s finds that its session is over", m.name)
 	}
 }
 
-func (m *member) playing() bool { return !m.gone && m.Bot.Room != nil }
+func (m *member) playing() bool { return !m.gone && m.Room != nil }
 
 func (m *member) runFrame() {
 	t := m.trial
