@@ -22,6 +22,11 @@ const (
 	uplinkReadings = 24
 	uplinkQuantile = 0.7
 
+	// A lone reading may be of a hello that an outage held up for seconds. Halving that
+	// round trip would put the estimate far ahead, which is the slow way to be wrong.
+	fewReadings       = 8
+	longestFirstDelay = 400 * time.Millisecond
+
 	// A small error is worked off unnoticeably. A large one is jumped over if the
 	// estimate is behind, and waited out at a crawl if it is ahead.
 	largeError = 100 * time.Millisecond
@@ -108,6 +113,9 @@ func (c *Clock) Observe(now time.Duration, p protocol.Pong) {
 		up, down = min(up, r.up), min(down, r.down)
 	}
 	c.target, c.lastPong, c.shortest = (up-down)/2, now, up+down
+	if len(c.readings) < fewReadings {
+		c.target = min(c.target, longestFirstDelay-down)
+	}
 	c.uplink = min(c.recentUplink(), up+largeError)
 	if !c.inUse || c.target-c.offset > largeError {
 		c.offset = c.target
