@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 )
@@ -134,7 +136,7 @@ func (r *Room) suppose(ops []room.Op) {
 func (r *Room) errandAnswered(e *errand, err error, hopeless bool) {
 	q := &r.errands
 	q.open = slices.DeleteFunc(q.open, func(other *errand) bool { return other == e })
-	blameless := e.after != nil && e.after.failed
+	blameless := e.after != nil && e.after.failed || err != nil && fault.From(err, "").Limit == limits.SendQueueBytes.String()
 	switch e.after = nil; {
 	case err == nil && e.runsLeft == 0:
 		r.emit(Refused{e.refusal})

@@ -50,7 +50,9 @@ func TestAHandlerDoesNotReadTheRunOfAMessageWhoseRoundHasEnded(t *testing.T) {
 func TestAResetDoesNotRunAMessageWhoseRunIsUnderWay(t *testing.T) {
 	coins, addCoin := tandem.RoomProperty[int]("coins"), tandem.Message[bool]("add a coin")
 	w := worldWith(t, map[string]int{"backlog_bytes": 1000})
-	ada, bo, _ := w.trio()
+	// With only a spectator beside her, Ada stays host although she falls behind.
+	ada, bo := w.join("Ada"), w.enter("Bo", "arena", tandem.RoomOptions{Spectator: true})
+	w.forget(ada, bo)
 	addCoin.Handle(ada.Room, func(tandem.Peer, bool) { coins.Set(ada.Room, coins.Get(ada.Room)+1) })
 
 	// Ada runs the first coin with no connection, and falls behind before the second.

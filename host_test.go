@@ -270,3 +270,59 @@ func TestClosingLeavesTheRoomEvenIfPacketsAreLost(t *testing.T) {
 		same(t, "Bo has left", slices.Contains(ada.diary, "Bo leaves"), true)
 	}
 }
+
+func TestAnAnswerToASenderWhoHasLeftDoesNotUndoItsMessage(t *testing.T) {
+	w := newWorld(t)
+	ada, bo, cy := w.trio()
+	countCoins(ada)
+	addCoin.Handle(ada.Room, func(from tandem.Peer, _ int) { chat.Send(ada.Room, from, "thanks") })
+	addCoin.Send(bo.Room, tandem.Host, 1)
+	bo.Leave()
+	w.settle()
+	same(t, "the total", purse.Get(cy.Room), 1)
+}
+
+func TestAHandlerWaitsForRoomInTheSendQueue(t *testing.T) {
+	w := worldWith(t, map[string]int{"send_queue_bytes": 300_000})
+	ada, bo, cy := w.trio()
+	countCoins(ada)
+	addCoin.Handle(ada.Room, func(from tandem.Peer, _ int) { blob.Send(ada.Room, from, make([]byte, 200_000)) })
+	for range 10 {
+		addCoin.Send(bo.Room, tandem.Host, 1)
+	}
+	w.settle()
+	same(t, "the total", purse.Get(cy.Room), 10)
+}
+
+func TestOnePeerCannotCrowdOutTheOthersMessagesToTheHost(t *testing.T) {
+	w := newWorld(t)
+	ada, bo, cy := w.trio()
+	ada.client.Pause()
+	for blob.Send(bo.Room, tandem.Host, make([]byte, 100_000)).Wait(ctx) == nil {
+	}
+	succeeds(t, blob.Send(cy.Room, tandem.Host, make([]byte, 100_000)))
+}
+
+func TestAHostWhoseLinkCannotKeepUpIsReplaced(t *testing.T) {
+	w := newWorld(t)
+	ada, bo, cy := w.trio()
+	ada.client.SetLink("rtt=40ms,rate=500kbit")
+	bo.client.OnFrame(func() { blob.Send(bo.Room, tandem.Others, make([]byte, 3000)) })
+	same(t, "another is host", w.Until(15*time.Second, func() bool { return cy.Host().Name() != "Ada" }), true)
+	w.Run(30 * time.Second)
+	same(t, "changes of host", len(eventsOf[tandem.HostChanged](cy)), 1)
+}
+
+func TestAStallOfTheServerIsNotBlamedOnItsClients(t *testing.T) {
+	w := newWorld(t)
+	var guests []*guest
+	for i := range 12 {
+		guests = append(guests, w.enter("Ada", string(rune('a'+i/3)), usual))
+	}
+	w.forget(guests...)
+	w.FreezeServer(5 * time.Second)
+	w.Run(20 * time.Second)
+	for _, g := range guests {
+		g.saw(t)
+	}
+}

@@ -313,3 +313,25 @@ func TestARoomOutlivesItsLastPeerForAsLongAsItSaid(t *testing.T) {
 	passes(t, failure(bo.client.Create("", tandem.RoomOptions{Linger: 2 * time.Hour})), "linger_seconds", 3600)
 	passes(t, failure(bo.client.Create("", tandem.RoomOptions{Grace: time.Hour})), "grace_seconds", 600)
 }
+
+func TestAFullServerStillLetsItsClientsResume(t *testing.T) {
+	w := worldWith(t, map[string]int{"sessions": 2})
+	ada, bo := w.join("Ada"), w.join("Bo")
+	passes(t, failure(w.Connect(tandem.Options{}).QuickJoin(usual)), "sessions", 2)
+	w.forget(ada)
+	bo.client.Drop()
+	succeeds(t, score.Set(bo.Me(), 1))
+	w.settle()
+	ada.saw(t, "score=1")
+}
+
+func TestOneAddressCannotUseUpTheRoomsThatLinger(t *testing.T) {
+	w := worldWith(t, map[string]int{"empty_rooms": 16})
+	lingering, hog := tandem.RoomOptions{Linger: time.Minute}, w.connect("Hog")
+	for range 20 {
+		succeeds(t, result(t, hog.Create("", lingering)).Leave())
+	}
+	ada := w.enter("Ada", "arena", lingering)
+	succeeds(t, ada.Leave())
+	result(t, ada.client.Join("arena", usual))
+}

@@ -45,11 +45,12 @@ func takesPart(player tandem.Player, s step) bool {
 	return player.Exists() && (!s.LateJoinersWatch || enteredKey.Get(player))
 }
 
-// awaited are the players who can hold a phase up.
+// awaited are the players who can hold a phase up. One who is away may still be
+// racing, so a result is waited for while the seat is held; a ready mark is not.
 func (m *Match[R]) awaited(s step) []tandem.Player {
 	var players []tandem.Player
 	for _, p := range m.room.Players() {
-		if takesPart(p, s) && !p.Peer().Away() {
+		if takesPart(p, s) && (s.UntilReported || !p.Peer().Away()) {
 			players = append(players, p)
 		}
 	}

@@ -112,3 +112,18 @@ func TestAHostThatPausesToLoadIsWaitedFor(t *testing.T) {
 	same(t, "time spent loading", (bo.heard[2].Started - bo.heard[1].Started).Round(time.Second), 6*time.Second)
 	same(t, "Ada is still host", ada.room.IsHost(), true)
 }
+
+func TestARaceWaitsForAPlayerWhoIsAway(t *testing.T) {
+	p := newParty(t, match.Options{Round: []match.Step{
+		{Phase: match.Playing, Limit: time.Minute, Scored: true, UntilReported: true},
+		{Phase: match.Results, Limit: time.Minute},
+	}})
+	ada, bo := p.join("Ada"), p.join("Bo")
+	p.jump(match.Playing, ada, bo)
+	p.succeeds(ada.Report(ada.me, 1))
+	bo.client.SetLink("loss=100%")
+	p.Run(10 * time.Second)
+	bo.client.SetLink("")
+	p.succeeds(bo.Report(bo.me, 2))
+	p.reach(match.Results, soon, ada, bo)
+}

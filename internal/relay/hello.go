@@ -40,14 +40,14 @@ func (n *Node) isHostKey(app, key string) bool {
 // one to resume is on another loop.
 func (s *Session) continueHello(now time.Duration) {
 	hello := s.hello
-	old := s.loop.node.claimToken(s, hello)
+	old, err := s.loop.node.claimToken(s, hello)
 	if old != nil && old.Owner() != s.loop.index {
 		return
 	}
 	s.hello = nil
 	switch {
-	case old == nil && hello.Resumes:
-		s.link.Close(errExpired())
+	case err != nil:
+		s.link.Close(err)
 		return
 	case old == nil:
 		s.name, s.mayHost, s.token = hello.Name, hello.HostKey != "", hello.Token
@@ -94,14 +94,21 @@ func (s *Session) takeOver(now time.Duration, old *Session) {
 
 // claimToken returns the session that has the Hello's token. If there is none and
 // the Hello starts one, s now has it.
-func (n *Node) claimToken(s *Session, hello *protocol.Hello) *Session {
+func (n *Node) claimToken(s *Session, hello *protocol.Hello) (*Session, *fault.Error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	old := n.byToken[hello.Token]
-	if old == nil && !hello.Resumes {
-		n.byToken[hello.Token] = s
+	if old := n.byToken[hello.Token]; old != nil {
+		return old, nil
 	}
-	return old
+	if hello.Resumes {
+		return nil, errExpired()
+	}
+	err := n.checkCounts(len(n.byToken), n.startedBy[s.origin], s.origin)
+	if err == nil {
+		n.byToken[hello.Token] = s
+		n.startedBy[s.origin]++
+	}
+	return nil, err
 }
 
 func (n *Node) ownerOf(token protocol.Token, otherwise int) int {
@@ -124,5 +131,6 @@ func (n *Node) forgetToken(s *Session) {
 	defer n.mu.Unlock()
 	if n.byToken[s.token] == s {
 		delete(n.byToken, s.token)
+		n.startedBy.remove(s.seeker.Origin)
 	}
 }

@@ -28,6 +28,9 @@ type Loop struct {
 	shell Shell
 	// now is the time that the loop was last told.
 	now time.Duration
+	// deadline is what Advance last returned. After a loop has overslept it, nobody's
+	// silence counts until caughtUpAt: it was the server that was away.
+	deadline, caughtUpAt time.Duration
 	// acceptor is set on loop 0, which gets the packets from the network first.
 	acceptor *udp.Acceptor
 	rooms    map[*lobby.Entry]*liveRoom
@@ -108,7 +111,10 @@ func (l *Loop) Adopt(s *Session) {
 
 // Advance does all that is due, and returns when to call it again.
 func (l *Loop) Advance(now time.Duration) (deadline time.Duration) {
-	l.now = now
+	const overslept, catchUp = 500 * time.Millisecond, 1500 * time.Millisecond
+	if l.now = now; now-overslept > l.deadline {
+		l.caughtUpAt = now + catchUp
+	}
 	l.timers.fire(now)
 	for i := 0; i < len(l.ready); i++ {
 		l.ready[i].serve(now)
@@ -119,6 +125,7 @@ func (l *Loop) Advance(now time.Duration) (deadline time.Duration) {
 	if l.acceptor != nil {
 		deadline = min(deadline, l.acceptor.Advance(now))
 	}
+	l.deadline = max(deadline, now)
 	return deadline
 }
 

@@ -51,15 +51,16 @@ type Node struct {
 	// table finds a session by the low bits of its connection id.
 	table []atomic.Pointer[Session]
 	// backlog is the bytes that all sessions have queued or unacknowledged.
-	backlog    atomic.Int64
-	sessions   atomic.Int64
-	emptyRooms atomic.Int64
-	dropped    atomic.Uint64
+	backlog  atomic.Int64
+	sessions atomic.Int64
+	dropped  atomic.Uint64
 
-	mu       sync.Mutex
-	random   *rand.Rand
-	byOrigin map[netip.Addr]int
-	byToken  map[protocol.Token]*Session
+	mu     sync.Mutex
+	random *rand.Rand
+	// These count links, sessions and empty rooms.
+	byOrigin, startedBy, emptiedBy originCounts
+	emptyRooms                     int
+	byToken                        map[protocol.Token]*Session
 }
 
 // NewNode returns a node with no sessions.
@@ -74,15 +75,17 @@ func NewNode(c Config) (*Node, error) {
 		limits:    c.Limits,
 		directory: lobby.NewDirectory(c.Limits, rand.New(rand.NewChaCha8(seeds[0]))),
 		// With a third or more of it free, a random id soon finds a place.
-		table:    make([]atomic.Pointer[Session], 1<<bits.Len(uint(c.Limits[limits.Sessions]*3/2))),
-		random:   rand.New(rand.NewChaCha8(seeds[1])),
-		byOrigin: map[netip.Addr]int{},
-		byToken:  map[protocol.Token]*Session{},
-		hostKeys: maps.Clone(c.HostKeys),
-		observe:  c.Observe,
+		table:     make([]atomic.Pointer[Session], 1<<bits.Len(uint(c.Limits[limits.Sessions]*linksPerSession*3/2))),
+		random:    rand.New(rand.NewChaCha8(seeds[1])),
+		byOrigin:  originCounts{},
+		startedBy: originCounts{},
+		emptiedBy: originCounts{},
+		byToken:   map[protocol.Token]*Session{},
+		hostKeys:  maps.Clone(c.HostKeys),
+		observe:   c.Observe,
 	}
 	for i, shell := range c.Shells {
-		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
+		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, deadline: lane.Never, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
 	}
 	n.Loops[0].acceptor = udp.NewAcceptor(c.Key, c.Limits, gate{n}, c.Rand)
 	return n, nil
@@ -134,6 +137,10 @@ func (n *Node) Attach(now time.Duration, from netip.AddrPort, link lane.Link) (*
 	return gate{n}.admit(from, func(s *Session) { s.start(now, link) })
 }
 
+// linksPerSession leaves a full node room for the links by which its clients resume.
+// The limits themselves are applied when a Hello starts a session.
+const linksPerSession = 2
+
 // gate is the Node as the handshake sees it.
 type gate struct{ *Node }
 
@@ -150,11 +157,8 @@ func (g gate) admit(from netip.AddrPort, prepare func(*Session)) (*Session, *fau
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	origin := limits.Origin(from.Addr())
-	if count := int(g.sessions.Load()); count >= g.limits[limits.Sessions] {
-		return nil, g.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server has %d sessions", count)
-	}
-	if count := g.byOrigin[origin]; count >= g.limits[limits.AddressSessions] && !origin.IsLoopback() {
-		return nil, g.limits.Exceeded(limits.AddressSessions, fault.LimitReached, "your address has %d sessions", count)
+	if err := g.checkCounts(int(g.sessions.Load())/linksPerSession, g.byOrigin[origin]/linksPerSession, origin); err != nil {
+		return nil, err
 	}
 	var id udp.ConnID
 	for id == 0 || g.place(id).Load() != nil {
@@ -173,7 +177,24 @@ func (g gate) Release(id udp.ConnID) {
 	defer g.mu.Unlock()
 	origin := g.place(id).Swap(nil).origin
 	g.sessions.Add(-1)
-	if g.byOrigin[origin]--; g.byOrigin[origin] == 0 {
-		delete(g.byOrigin, origin)
+	g.byOrigin.remove(origin)
+}
+
+func (n *Node) checkCounts(all, fromOrigin int, origin netip.Addr) *fault.Error {
+	if all >= n.limits[limits.Sessions] {
+		return n.limits.Exceeded(limits.Sessions, fault.LimitReached, "the server is full")
+	}
+	if fromOrigin >= n.limits[limits.AddressSessions] && !origin.IsLoopback() {
+		return n.limits.Exceeded(limits.AddressSessions, fault.LimitReached, "your address has too many sessions")
+	}
+	return nil
+}
+
+// originCounts counts something for each address, and forgets those at zero.
+type originCounts map[netip.Addr]int
+
+func (c originCounts) remove(origin netip.Addr) {
+	if c[origin]--; c[origin] == 0 {
+		delete(c, origin)
 	}
 }

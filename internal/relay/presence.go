@@ -15,29 +15,31 @@ type presence struct {
 	// status is from the newest ping, which the client sent at statusAt.
 	status   protocol.Status
 	statusAt time.Duration
-	// away is set while the client is silent or has no link. unfit is set while it
-	// should not be host.
+	// away is set while the client is silent, and unfit while it should not be host.
 	away, unfit bool
-	// heldUntil is when a client that is away loses its session.
-	heldUntil time.Duration
+	// awaited is how many frames the client had been queued at awaitedAt. It is
+	// renewed whenever the client has confirmed that many.
+	awaited   uint64
+	awaitedAt time.Duration
 }
 
+// confirmSlack is how late a client that keeps up may be with its confirmations.
+const confirmSlack = 2 * time.Second
+
 // checkPresence tells the room of a change in how the client is doing, and returns
-// when silence would bring the next.
+// when silence would bring the next. A broken link counts only as the silence that
+// follows it, since it is mostly mended at once.
 func (s *Session) checkPresence(now time.Duration) (deadline time.Duration) {
-	dropped := s.link.Err() != nil
-	if s.helloBy != lane.Never || dropped && !errors.Is(s.link.Err(), fault.Unreachable) {
+	if err := s.link.Err(); s.helloBy != lane.Never || err != nil && !errors.Is(err, fault.Unreachable) {
 		return lane.Never
+	}
+	if now < s.loop.caughtUpAt {
+		return s.loop.caughtUpAt
 	}
 	heardAt := s.link.HeardAt()
 	awayAt, unfitAt := heardAt+protocol.Patience, heardAt+s.status.Patience()
-	away := dropped || now >= awayAt
-	if away && !s.away {
-		s.heldUntil = now + s.grace()
-	}
-	// A broken pipe is often mended at once, so it alone does not cost the role.
-	unfit := now >= unfitAt || s.status&protocol.Stalled != 0
-	if wasAway := s.away; away != wasAway || unfit != s.unfit {
+	away, unfit := now >= awayAt, s.lagging(now) || now >= unfitAt || s.status&protocol.Stalled != 0
+	if away != s.away || unfit != s.unfit {
 		s.away, s.unfit = away, unfit
 		if s.room != nil {
 			s.room.notePresence(s)
@@ -46,7 +48,7 @@ func (s *Session) checkPresence(now time.Duration) (deadline time.Duration) {
 
 	deadline = awayAt
 	if away {
-		if deadline = s.heldUntil; now >= deadline {
+		if deadline = s.heldUntil(); now >= deadline {
 			s.link.Close(errExpired())
 		}
 	}
@@ -54,6 +56,19 @@ func (s *Session) checkPresence(now time.Duration) (deadline time.Duration) {
 		deadline = min(deadline, unfitAt)
 	}
 	return deadline
+}
+
+// lagging reports whether the client is so far behind the room that, as host, it
+// would hold everybody up.
+func (s *Session) lagging(now time.Duration) bool {
+	if s.behind || s.log.First() >= s.awaited {
+		s.awaited, s.awaitedAt = s.log.End()+uint64(len(s.frames)), now
+	}
+	return s.behind || now >= max(s.awaitedAt, s.loop.caughtUpAt)+s.status.Patience()+confirmSlack
+}
+
+func (s *Session) heldUntil() time.Duration {
+	return max(s.link.HeardAt()+protocol.Patience+s.grace(), s.loop.caughtUpAt)
 }
 
 func (s *Session) grace() time.Duration {
@@ -65,7 +80,7 @@ func (s *Session) grace() time.Duration {
 
 // held reports whether a session whose link has ended waits to be resumed.
 func (s *Session) held(now time.Duration) bool {
-	return s.helloBy == lane.Never && now < s.heldUntil && errors.Is(s.link.Err(), fault.Unreachable)
+	return s.helloBy == lane.Never && now < s.heldUntil() && errors.Is(s.link.Err(), fault.Unreachable)
 }
 
 func (r *liveRoom) notePresence(s *Session) {

@@ -8,7 +8,6 @@ import (
 	"github.com/tandem/tandem/internal/beat"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
-	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
@@ -74,30 +73,6 @@ func (r *liveRoom) startObserver(app string) (err *fault.Error) {
 
 func (r *liveRoom) time() time.Duration { return r.loop.now - r.origin }
 
-// A linger is the timer that ends an empty room.
-type linger struct {
-	timer
-	room    *liveRoom
-	counted bool
-}
-
-func (g *linger) expire() { g.room.close() }
-
-func (g *linger) start() bool {
-	l := g.room.loop
-	g.counted = true
-	l.timers.set(&g.timer, l.now+g.room.state.Linger)
-	return l.node.emptyRooms.Add(1) <= int64(l.node.limits[limits.EmptyRooms]) && g.room.state.Linger > 0
-}
-
-func (g *linger) stop() {
-	if g.counted {
-		g.counted = false
-		g.room.loop.timers.set(&g.timer, lane.Never)
-		g.room.loop.node.emptyRooms.Add(-1)
-	}
-}
-
 func (r *liveRoom) close() {
 	if r.linger.stop(); r.observer != nil {
 		r.observer.End(r.time())
@@ -150,7 +125,7 @@ func (r *liveRoom) leave(s *Session) {
 			r.expel(r.members[0], fault.New(fault.RoomClosed, "room %q has closed, because its host is gone", r.state.Name))
 		}
 		r.close()
-	} else if len(r.members) == 0 && !r.linger.start() {
+	} else if len(r.members) == 0 && !r.linger.start(s.seeker.Origin) {
 		r.close()
 	}
 }

@@ -36,10 +36,13 @@ func (l *Log) Bytes() int { return l.bytes }
 // First is how many frames came before those in the log.
 func (l *Log) First() uint64 { return l.first }
 
+// End is how many frames were ever added.
+func (l *Log) End() uint64 { return l.first + uint64(len(l.frames)) }
+
 // Confirm forgets the first count frames ever sent. It reports false if there
 // were not so many.
 func (l *Log) Confirm(count uint64) bool {
-	if count > l.first+uint64(len(l.frames)) {
+	if count > l.End() {
 		return false
 	}
 	for ; l.first < count; l.first++ {

@@ -24,8 +24,19 @@ func errandSize(m *Sent) int { return objectOverhead + len(m.Name) + len(m.Value
 
 func (d *decision) postErrand(m *Sent) *fault.Error {
 	e := &d.errands
-	if len(e.open) > 0 && e.bytes+errandSize(m) > d.limits[limits.HostMessageBytes] {
-		return d.limits.Exceeded(limits.HostMessageBytes, fault.LimitReached, "%d bytes of messages are waiting for the host", e.bytes)
+	if most := d.limits[limits.HostMessageBytes]; len(e.open) > 0 && e.bytes+errandSize(m) > most/2 {
+		// The second half is kept for senders who have little waiting.
+		const shares = 256
+		own := 0
+		for _, open := range e.open {
+			if open.From == m.From {
+				own += errandSize(open)
+			}
+		}
+		if d.Work += len(e.open); own > most/shares || e.bytes+errandSize(m) > most {
+			return d.limits.Exceeded(limits.HostMessageBytes, fault.LimitReached,
+				"%d bytes of messages are waiting for the host, %d of them this peer's", e.bytes, own)
+		}
 	}
 	e.last++
 	m.Errand = e.last

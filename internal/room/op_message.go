@@ -121,7 +121,8 @@ func (d *decision) address(m *Send) (sent *Sent, forHost bool, err *fault.Error)
 			sent.To = append(sent.To, peer.ID)
 		}
 	}
-	if len(chosen) > 0 && len(sent.To) == 0 && !forHost {
+	// A host's answer to a sender who has left must not undo what the sender asked for.
+	if len(chosen) > 0 && len(sent.To) == 0 && !forHost && !d.handled {
 		return nil, false, fault.New(fault.NotFound, "nobody whom message %q is for is in the room", m.Name)
 	}
 	return sent, forHost, nil
