@@ -29,17 +29,17 @@ type errand struct {
 	update protocol.RequestID
 	// refusal is why its handler's last update failed.
 	refusal error
-	// after is the errand whose unconfirmed writes its last run read, and failed is
-	// set once that run's update has failed.
-	after        *errand
-	failed, void bool
+	// needs is the updates that its last run read through, and blameless is set once
+	// one of them has failed.
+	needs           []protocol.RequestID
+	blameless, void bool
 }
 
 func (*errand) isEvent() {}
 
 type errands struct {
 	// open ones have been run and await an answer. refused ones are run again, ahead
-	// of the waiting ones, once nothing is open: all behind a refusal fail with it.
+	// of the waiting ones, once nothing is open.
 	open, refused, waiting []*errand
 	// supposing is set inside a handler, and doubted once the handler has asked for
 	// something that cannot succeed.
@@ -89,12 +89,7 @@ func (r *Room) runErrands() {
 
 func (r *Room) runErrand(e *errand) {
 	q := &r.errands
-	mark := &room.Handled{Errand: e.Errand}
-	if e.after, e.failed = nil, false; len(q.open) > 0 {
-		e.after = q.open[len(q.open)-1]
-		mark.After = e.after.Errand
-	}
-	b := &batch{ops: []room.Op{mark}, quiet: true}
+	b := &batch{ops: []room.Op{&room.Handled{Errand: e.Errand}}, quiet: true}
 	if e.runsLeft > 0 {
 		r.transact(b, r.received(e.Sent))
 	}
@@ -102,12 +97,12 @@ func (r *Room) runErrand(e *errand) {
 	hopeless, doubted := true, q.doubted
 	done := &Request{client: r.client}
 	done.Then(func(err error) {
-		if e.failed = err != nil; !e.void {
+		if !e.void {
 			r.errandAnswered(e, err, hopeless)
 		}
 	})
 	b.parts, q.open = append(b.parts, part{request: done}), append(q.open, e)
-	e.update = r.client.nextID()
+	e.update, e.needs, e.blameless = r.client.nextID(), b.needs, false
 	r.send(b)
 	hopeless = doubted
 }
@@ -116,14 +111,31 @@ func (r *Room) runErrand(e *errand) {
 func (r *Room) transact(b *batch, e Event) {
 	r.state.Supposing(func() {
 		for _, open := range r.client.open {
-			if !r.errands.forsaken(&open) {
-				r.state.Suppose(r.client.limits, r.self, &open.update)
+			if r.errands.forsaken(&open) || !slices.ContainsFunc(open.update.Ops, isNeeded) {
+				continue
+			}
+			if r.state.Suppose(r.client.limits, r.self, &open.update) {
+				b.needs = append(b.needs, open.id)
 			}
 		}
 		r.batch, r.errands.supposing, r.errands.doubted = b, true, false
 		defer func() { r.batch, r.errands.supposing = nil, false }()
 		r.emit(e)
 	})
+}
+
+// isNeeded reports whether a handler depends on an unconfirmed op: it may read its
+// write, or must take effect after its mark.
+func isNeeded(op room.Op) bool {
+	_, marks := op.(*room.Handled)
+	return marks || room.Supposable(op)
+}
+
+// noteRefusal excuses the errands that were built on an update.
+func (q *errands) noteRefusal(id protocol.RequestID) {
+	for _, e := range q.open {
+		e.blameless = e.blameless || slices.Contains(e.needs, id)
+	}
 }
 
 // suppose lets the rest of a handler read what it has just asked for.
@@ -136,8 +148,8 @@ func (r *Room) suppose(ops []room.Op) {
 func (r *Room) errandAnswered(e *errand, err error, hopeless bool) {
 	q := &r.errands
 	q.open = slices.DeleteFunc(q.open, func(other *errand) bool { return other == e })
-	blameless := e.after != nil && e.after.failed || err != nil && fault.From(err, "").Limit == limits.SendQueueBytes.String()
-	switch e.after = nil; {
+	blameless := e.blameless || err != nil && fault.From(err, "").Limit == limits.SendQueueBytes.String()
+	switch {
 	case err == nil && e.runsLeft == 0:
 		r.emit(Refused{e.refusal})
 		return

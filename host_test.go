@@ -326,3 +326,20 @@ func TestAStallOfTheServerIsNotBlamedOnItsClients(t *testing.T) {
 		g.saw(t)
 	}
 }
+
+func TestAHandlerThatReadAWriteWhichIsThenRefusedRunsAgain(t *testing.T) {
+	w := newWorld(t)
+	ada, bo, _ := w.trio()
+	countCoins(ada)
+	ada.client.Stall(100 * time.Millisecond)
+	addCoin.Send(bo.Room, tandem.Host, 1)
+	score.Set(bo.Me(), 5)
+	w.Run(95 * time.Millisecond)
+	bonus := ada.Update(func() {
+		score.Expect(ada.player(bo), 0)
+		purse.Set(ada.Room, 100)
+	})
+	fails(t, bonus, tandem.ErrConflict)
+	w.settle()
+	same(t, "the total, and runs", []int{purse.Get(bo.Room), len(eventsOf[tandem.Received](ada))}, []int{1, 2})
+}

@@ -1,11 +1,11 @@
 package tandem
 
-import "github.com/tandem/tandem/internal/peek"
+import "github.com/tandem/tandem/internal/bridge"
 
 func init() {
-	peek.Room = func(room any) peek.View {
+	bridge.Peek = func(room any) bridge.View {
 		r := room.(*Room)
 		q := &r.errands
-		return peek.View{State: &r.state, OpenRequests: len(r.client.open), Errands: len(q.open) + len(q.refused) + len(q.waiting)}
+		return bridge.View{State: &r.state, OpenRequests: len(r.client.open), Errands: len(q.open) + len(q.refused) + len(q.waiting)}
 	}
 }

@@ -34,6 +34,7 @@ type batch struct {
 	ops   []room.Op
 	parts []part
 	err   *Error
+	needs []protocol.RequestID
 	// quiet keeps a failure from being a Refused event.
 	quiet bool
 }
@@ -86,7 +87,7 @@ func errNoRoom() *Error {
 
 func (r *Room) send(b *batch) {
 	c := r.client
-	update := &protocol.Update{ID: c.nextID(), Update: room.Update{Term: r.state.Term, Round: r.state.Round, Ops: b.ops}}
+	update := &protocol.Update{ID: c.nextID(), Needs: b.needs, Update: room.Update{Term: r.state.Term, Round: r.state.Round, Ops: b.ops}}
 	err := b.err
 	if r.leaving || r.ended {
 		err = r.errLeft()
@@ -96,6 +97,9 @@ func (r *Room) send(b *batch) {
 	}
 	if err == nil {
 		err = c.ask(update, func(results []int64, err *Error) {
+			if err != nil {
+				r.errands.noteRefusal(update.ID)
+			}
 			if err != nil && !b.quiet {
 				r.emit(Refused{err})
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tandem/tandem/internal/peek"
+	"github.com/tandem/tandem/internal/bridge"
 	"github.com/tandem/tandem/internal/room"
 )
 
@@ -118,10 +118,10 @@ func (t *trial) checkRooms() error {
 	if waiting := len(t.state.Errands()); waiting > 0 {
 		return fmt.Errorf("%d messages to the host are still waiting", waiting)
 	}
-	var views []peek.View
+	var views []bridge.View
 	playing := slices.DeleteFunc(slices.Clone(t.members), func(m *member) bool { return m.gone })
 	for _, m := range playing {
-		view := peek.Room(m.Room)
+		view := bridge.Peek(m.Room)
 		if view.OpenRequests > 0 || view.Errands > 0 {
 			return fmt.Errorf("%s still has %d requests open and %d messages to the host", m.name, view.OpenRequests, view.Errands)
 		}

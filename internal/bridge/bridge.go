@@ -1,5 +1,5 @@
-// Package bridge lets package replay reach into a tandem.Room, which exports
-// nothing for it. Package tandem sets the functions; a room is a *tandem.Room.
+// Package bridge lets replay and tandemtest reach into a tandem.Room, which exports
+// nothing for them. Package tandem sets the functions; a room is a *tandem.Room.
 package bridge
 
 import (
@@ -15,6 +15,8 @@ var (
 	// Observe has a live room tell a new observer all that it sees, until stop is
 	// called or the room ends. After an error, start has not been called.
 	Observe func(live any, start func(app string) (room.Observer, error)) (stop func(), err error)
+	// Peek shows what a game cannot see of a room.
+	Peek func(room any) View
 )
 
 // Controls drive a room as its server would. They are a recording.Stage.
@@ -27,4 +29,12 @@ type Controls interface {
 	// Poll sets the time, and runs the handlers that wait for a Poll.
 	Poll(at time.Duration)
 	Close()
+}
+
+// A View is what a peer holds of its room.
+type View struct {
+	State *room.State
+	// OpenRequests await an answer, and Errands are the messages to the host that
+	// this peer has yet to finish with.
+	OpenRequests, Errands int
 }

@@ -22,6 +22,7 @@ func smallRoom() *room.State {
 	state, _ := room.New(l, room.Settings{}.WithDefaults(l), []room.Field{level})
 	state.Name, state.Code = "Dogs", "K7WF3H"
 	_, _ = state.Admit(l, room.Party{Name: "Ada", Players: []string{"Ada"}})
+	state.Work = 0 // not replicated
 	return state
 }
 

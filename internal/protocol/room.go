@@ -88,6 +88,9 @@ func (r *Removed) layout(c *wire.Codec) {
 type Update struct {
 	ID RequestID
 	room.Update
+	// Needs is earlier updates whose unconfirmed changes this one was built on, in
+	// rising order. If any of them was refused, so is this.
+	Needs []RequestID
 }
 
 // Type implements Message.
@@ -98,6 +101,7 @@ func (u *Update) layout(c *wire.Codec) {
 	wire.Uint(c, &u.Term)
 	wire.Uint(c, &u.Round)
 	wire.List(c, &u.Ops, anyCount, room.LayoutOp)
+	wire.List(c, &u.Needs, anyCount, func(id *RequestID, c *wire.Codec) { wire.Uint(c, id) })
 }
 
 // Commit is changes that happened as one step.

@@ -122,6 +122,7 @@ func (s *Session) refuse(frame protocol.Frame, err *fault.Error) {
 	case frame.Type == protocol.TypeHello:
 		s.link.Close(err)
 	case frame.Type == protocol.TypeUpdate:
+		s.refused.add(s.decided)
 		s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: s.decided, Err: err}))
 	case frame.Type.IsRequest():
 		s.send(&protocol.Answer{ID: s.decided, Err: err})
@@ -135,6 +136,9 @@ func errNotInRoom() *fault.Error {
 func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Error {
 	if s.room == nil {
 		return errNotInRoom()
+	}
+	if s.refused.mayInclude(request.Needs) {
+		return fault.New(fault.Conflict, "the update was built on an earlier one, which was refused")
 	}
 	state := s.room.state
 	term, work := state.Term, state.Work

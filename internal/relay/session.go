@@ -68,6 +68,7 @@ type standing struct {
 	linkNumber uint64
 	// decided is the last request that was taken up.
 	decided protocol.RequestID
+	refused refusals
 }
 
 func (s *Session) start(now time.Duration, link lane.Link) {

@@ -16,8 +16,8 @@ import (
 type errands struct {
 	open  []*Sent
 	bytes int
-	// last is the highest id issued, and lastHandled the id last marked.
-	last, lastHandled uint64
+	// last is the highest id issued.
+	last uint64
 }
 
 func errandSize(m *Sent) int { return objectOverhead + len(m.Name) + len(m.Value) }
@@ -68,15 +68,9 @@ func (e *errands) drop(unwanted func(*Sent) bool) {
 type Handled struct {
 	alwaysWellFormed
 	Errand uint64
-	// After is the errand whose unconfirmed changes the handler read, or zero. If
-	// those were refused, so are these.
-	After uint64
 }
 
-func (h *Handled) layout(c *wire.Codec) {
-	wire.Uint(c, &h.Errand)
-	wire.Uint(c, &h.After)
-}
+func (h *Handled) layout(c *wire.Codec) { wire.Uint(c, &h.Errand) }
 
 func (h *Handled) decide(d *decision) *fault.Error {
 	if err := d.requireHost("handle a message to the host"); err != nil {
@@ -87,9 +81,6 @@ func (h *Handled) decide(d *decision) *fault.Error {
 		return fault.New(fault.BadRequest, "an update can mark only one message")
 	}
 	d.handled = true
-	if h.After != 0 && h.After != e.lastHandled {
-		return fault.New(fault.Conflict, "the handler read the changes of an earlier one, which were refused")
-	}
 	marked := func(m *Sent) bool { return m.Errand == h.Errand }
 	switch i := slices.IndexFunc(e.open, marked); {
 	case i < 0:
@@ -100,6 +91,5 @@ func (h *Handled) decide(d *decision) *fault.Error {
 		d.Work += len(e.open)
 		e.drop(marked)
 	}
-	e.lastHandled = h.Errand
 	return nil
 }

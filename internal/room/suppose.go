@@ -20,8 +20,7 @@ func (s *State) Suppose(l *limits.Set, from PeerID, asked *Update) (ok bool) {
 		update.Round = s.Round
 	}
 	for _, op := range asked.Ops {
-		switch op.(type) {
-		case *Write, *Expect, *Add, *Despawn, *Lock, *Stake, *Release, *NextRound:
+		if Supposable(op) {
 			update.Ops = append(update.Ops, op)
 		}
 	}
@@ -31,4 +30,13 @@ func (s *State) Suppose(l *limits.Set, from PeerID, asked *Update) (ok bool) {
 		return ok
 	})
 	return ok
+}
+
+// Supposable reports whether Suppose applies an op.
+func Supposable(op Op) bool {
+	switch op.(type) {
+	case *Write, *Expect, *Add, *Despawn, *Lock, *Stake, *Release, *NextRound:
+		return true
+	}
+	return false
 }
