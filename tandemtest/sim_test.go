@@ -105,6 +105,9 @@ func BenchmarkEightStreamingClients(b *testing.B) {
 }
 
 func TestForwardingAllocatesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short is how the race detector is run, and it empties pools at random")
+	}
 	s := streamingRoom(t, 1, "rtt=40ms,jitter=5ms,loss=2%")
 	s.Run(time.Minute)
 	// That is 1,120 updates, through the clients, the server and the simulator.

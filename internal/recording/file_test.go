@@ -158,6 +158,9 @@ func fileOf(entries []byte) []byte {
 }
 
 func TestClaimedSizesTakeNoMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short is how the race detector is run, and it empties pools at random")
+	}
 	padded := fileOf(make([]byte, 16<<20))
 	last := mustOpen(t, padded).blocks[1]
 	start := last.offset - headerSize
