@@ -1,6 +1,7 @@
 package tandemtest
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"testing"
@@ -134,5 +135,23 @@ func TestRequestsThatWalkALargeRoomAreChargedForIt(t *testing.T) {
 	}
 	if s.succeed(last); s.Now()-start < 500*time.Millisecond {
 		t.Errorf("2,400 walks over 20,000 properties were let through in %v", s.Now()-start)
+	}
+}
+
+func TestAnUpdateCannotMakeTheServerDecodeWithoutBound(t *testing.T) {
+	s := New(t, Options{})
+	host := s.enter("perfect", everyone)
+	// The same numbers, encoded otherwise.
+	s.succeed(tandem.RoomProperty[[]int]("map").Set(host.room, make([]int, 20_000)))
+	expect := func() *tandem.Request {
+		return tandem.RoomProperty[[]float64]("map").Expect(host.room, make([]float64, 20_000))
+	}
+	s.succeed(expect())
+	err := host.room.Update(func() {
+		expect()
+		expect()
+	}).Wait(t.Context())
+	if typed, ok := errors.AsType[*tandem.Error](err); !ok || typed.Limit != "property_bytes" {
+		t.Errorf("two such conditions gave %v", err)
 	}
 }
