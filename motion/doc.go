@@ -1,0 +1,2 @@
+// Package motion makes other players move as if they were local.
+package motion
