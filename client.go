@@ -92,6 +92,9 @@ func (c *Client) Poll() {
 	var ended *Error
 	core, now := c.pump.Lock()
 	core.Polled(now)
+	if c.inRoom() {
+		c.room.frameTime = max(core.ServerTime(now)-c.room.origin, 0)
+	}
 	c.reconnecting = core.Reconnecting()
 	if len(c.inbox.Frames) == 0 && !c.unfinished {
 		core.Take(now, &c.inbox)

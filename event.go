@@ -2,6 +2,7 @@ package tandem
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tandem/tandem/internal/room"
 )
@@ -43,13 +44,17 @@ type (
 		Player Player
 		Object Object
 		By     Peer
+		moment time.Duration
 	}
 
 	// Spawned is a new object, which has its first properties already. Their
 	// PropertyChanged events follow.
 	Spawned struct{ Object Object }
 	// Despawned is the end of an object.
-	Despawned struct{ Object Object }
+	Despawned struct {
+		Object Object
+		moment time.Duration
+	}
 	// OwnerChanged is an object being taken, given, or following the host.
 	OwnerChanged struct {
 		Object Object
@@ -86,6 +91,7 @@ type (
 		Value  Value
 		From   Peer
 		Object Object
+		moment time.Duration
 	}
 
 	// RoundStarted follows the events for all that the last round's end cleared.
@@ -138,11 +144,18 @@ const mostProblems = 64
 type handlers struct {
 	eventHandlers  handlerList[Event]
 	streamHandlers handlerList[*room.Object]
+	pollHandlers   handlerList[struct{}]
+	// handling is the event whose handlers are running.
+	handling Event
 	// problems arose in the game's own calls, where no handler may run.
 	problems []Event
 }
 
-func (r *Room) emit(e Event) { r.eventHandlers.call(e) }
+func (r *Room) emit(e Event) {
+	defer func(outer Event) { r.handling = outer }(r.handling)
+	r.handling = e
+	r.eventHandlers.call(e)
+}
 
 func (r *Room) streamed(object *room.Object) {
 	if r.observer != nil && object.Stream.Sequence > 0 {

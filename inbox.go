@@ -36,6 +36,7 @@ func (c *Client) readInbox() (finished bool) {
 	}
 	// A program with no frames may not poll again until something else comes.
 	if c.room != nil {
+		c.room.pollHandlers.call(struct{}{})
 		c.room.reportProblems()
 	}
 	return true

@@ -164,6 +164,7 @@ func (c *Client) entered(m *protocol.Entered) bool {
 	}
 	r := c.joining.room
 	r.state, r.self, r.created, r.origin, r.catchingUp = *m.State, m.Peer, m.Created, m.Origin, true
+	r.frameTime = r.Time()
 	core, _ := c.pump.Lock()
 	core.Enter(m.Beat, m.State.Settings)
 	c.pump.Unlock()

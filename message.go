@@ -84,7 +84,7 @@ func (m RPCOf[T]) Handle(r *Room, f func(from Peer, about Object, v T)) (remove 
 }
 
 func (m MessageOf[T]) send(r *Room, about ObjectID, err *Error, to Target, v T) *Request {
-	send := &room.Send{Object: about, Name: m.name, PerRound: m.flags.has(perRound)}
+	send := &room.Send{Object: about, Name: m.name, PerRound: m.flags.has(perRound), Moment: r.moment(about)}
 	if to != nil {
 		to.address(r, send)
 	}
@@ -141,5 +141,5 @@ func (r *Room) delivered(m *protocol.Delivered) bool {
 }
 
 func (r *Room) received(m *room.Sent) Received {
-	return Received{ToHost: m.Errand != 0, Name: m.Name, Value: Value{m.Value}, From: Peer{r, m.From}, Object: r.objectOrZero(m.Object)}
+	return Received{ToHost: m.Errand != 0, Name: m.Name, Value: Value{m.Value}, From: Peer{r, m.From}, Object: r.objectOrZero(m.Object), moment: m.Moment}
 }

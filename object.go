@@ -150,7 +150,9 @@ func (o Object) SetLocked(locked bool) *Request {
 }
 
 // Despawn removes the object.
-func (o Object) Despawn() *Request { return o.room.request(nil, &room.Despawn{Object: o.id}) }
+func (o Object) Despawn() *Request {
+	return o.room.request(nil, &room.Despawn{Object: o.id, Moment: o.room.moment(o.id)})
+}
 
 func (o Object) data() *room.Object {
 	if o.room == nil {

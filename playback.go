@@ -58,7 +58,7 @@ func (p *playback) Commit(at time.Duration, changes []room.Change) bool {
 // Stream goes by the recording's order and not by sequence numbers, which a writer's
 // own values share while they wait to be sent.
 func (p *playback) Stream(at time.Duration, v *protocol.StreamValue) {
-	p.now = at
+	p.now, v.Arrived = at, at
 	object := p.room.state.Objects.Get(v.Object)
 	if object == nil {
 		return
@@ -80,6 +80,8 @@ func (p *playback) Poll(at time.Duration) {
 	p.room.catchUp()
 	p.room.reportProblems()
 }
+
+func (p *playback) EndFrame() { p.room.pollHandlers.call(struct{}{}) }
 
 func (p *playback) Close() { p.room.end(nil) }
 

@@ -87,13 +87,13 @@ func (p Property[H, T]) Lookup(holder H) (v T, ok bool) {
 // Set sets the property.
 func (p Property[H, T]) Set(holder H, v T) *Request {
 	h, initial := holder.holding(), p.With(v)
-	return h.request(initial.err, &room.Write{Target: h.target, Field: initial.field})
+	return h.request(initial.err, &room.Write{Target: h.target, Field: initial.field, Moment: h.room.moment(h.target.Object)})
 }
 
 // Delete removes the property.
 func (p Property[H, T]) Delete(holder H) *Request {
 	h := holder.holding()
-	return h.request(nil, &room.Write{Target: h.target, Field: room.Field{Key: p.key, Property: p.rules}})
+	return h.request(nil, &room.Write{Target: h.target, Field: room.Field{Key: p.key, Property: p.rules}, Moment: h.room.moment(h.target.Object)})
 }
 
 // Expect fails with [ErrConflict] unless the property has the value v when the
@@ -178,6 +178,6 @@ func newCounter[H Holder](key string, least, most int, options []CounterOption) 
 // out of bounds it fails with [ErrOutOfRange] and adds nothing.
 func (c Counter[H]) Add(holder H, amount int) *RequestFor[int] {
 	h := holder.holding()
-	add := &room.Add{Target: h.target, Field: room.Field{Key: c.key, Property: c.rules}, Amount: int64(amount)}
+	add := &room.Add{Target: h.target, Field: room.Field{Key: c.key, Property: c.rules}, Amount: int64(amount), Moment: h.room.moment(h.target.Object)}
 	return requestFor(h.room, h.err, add, func(sum int64) int { return int(sum) })
 }

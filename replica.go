@@ -129,7 +129,9 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 		r.errands.dropAll()
 		events = append(events, HostChanged{Peer{r, c.Host}})
 	case *room.Written:
-		events = append(events, r.propertyChanged(c.Target, c.Key, c.Value, c.By))
+		changed := r.propertyChanged(c.Target, c.Key, c.Value, c.By)
+		changed.moment = c.Moment
+		events = append(events, changed)
 	case *room.Spawned:
 		events = append(events, Spawned{Object{r, c.Object}})
 		for _, field := range c.Fields {
@@ -140,7 +142,7 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 		remember(&r.departed.objects, c.Object, object.data())
 		r.retire(c.Object)
 		delete(r.early, c.Object)
-		events = append(events, Despawned{object})
+		events = append(events, Despawned{object, c.Moment})
 	case *room.Owned:
 		events = append(events, OwnerChanged{Object{r, c.Object}, Peer{r, r.state.Writer(&room.Object{Owner: c.Owner})}})
 	case *room.Locked:
@@ -266,5 +268,6 @@ func (r *Room) end(err *Error) {
 	r.emit(Closed{plain(err)})
 	r.eventHandlers.clear()
 	r.streamHandlers.clear()
+	r.pollHandlers.clear()
 	r.problems = nil
 }

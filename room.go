@@ -18,6 +18,8 @@ type Room struct {
 	visit  protocol.Visit
 	// origin is the server's clock at room time zero.
 	origin time.Duration
+	// frameTime is room time at the last Poll.
+	frameTime time.Duration
 
 	created, catchingUp, leaving, ended bool
 	err                                 *Error
@@ -34,6 +36,8 @@ type Room struct {
 	departed departed
 	// early holds stream values that overtook their spawn or change of owner.
 	early map[room.ObjectID]protocol.StreamValue
+	// attachments are the netcode packages' own.
+	attachments map[any]*any
 }
 
 // Name is the room's name, as its creator spelled it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
@@ -38,10 +39,16 @@ func (s StreamOf[T]) Set(o Object, v T) error {
 	if object.Kind != s.kind {
 		return fault.New(fault.BadRequest, "object %d is a %q, but this is the stream of %q objects", o.id, object.Kind, s.kind)
 	}
+	return publish(r, object, v, writtenNow, false)
+}
+
+const writtenNow time.Duration = -1
+
+func publish[T any](r *Room, object *room.Object, v T, written time.Duration, urgent bool) error {
 	c := r.client
 	buffer := scratch.Get().(*[lane.MaxPacket]byte)
 	defer scratch.Put(buffer)
-	encoded, err := appendValue(buffer[:0], s.kind, v)
+	encoded, err := appendValue(buffer[:0], object.Kind, v)
 	if err == nil {
 		err = room.CheckStream(c.limits, encoded)
 	}
@@ -50,12 +57,18 @@ func (s StreamOf[T]) Set(o Object, v T) error {
 	}
 
 	core, now := c.pump.Lock()
-	written := max(core.ServerTime(now)-r.origin, 0)
-	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: written})
+	arrived := max(core.ServerTime(now)-r.origin, 0)
+	if written == writtenNow {
+		written = arrived
+	}
+	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: arrived})
 	object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &object.Stream)
+	if urgent {
+		core.Hurry(now)
+	}
 	c.pump.Unlock()
 	if r.observer != nil {
-		r.observer.Stream(written, &r.state, object)
+		r.observer.Stream(arrived, &r.state, object)
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ func (r *Replay) Advance(elapsed time.Duration) {
 		}
 	}
 	r.arrive()
+	r.controls.EndFrame()
 }
 
 // Ended reports whether everything has been played. The room keeps its last state

@@ -1,4 +1,4 @@
-// Package bridge lets replay and tandemtest reach into a tandem.Room, which exports
+// Package bridge lets Tandem's other packages reach into a tandem.Room, which exports
 // nothing for them. Package tandem sets the functions; a room is a *tandem.Room.
 package bridge
 
@@ -28,6 +28,8 @@ type Controls interface {
 
 	// Poll sets the time, and runs the handlers that wait for a Poll.
 	Poll(at time.Duration)
+	// EndFrame runs what follows all the events of a Poll.
+	EndFrame()
 	Close()
 }
 

@@ -32,6 +32,10 @@ const (
 	largeError = 100 * time.Millisecond
 	gentleSlew = 0.05
 	crawlSlew  = 0.9
+	// Movement is timed by this clock, so the smaller the error, the slower it goes:
+	// a millisecond in one frame would jolt a ship at 300 m/s by 30 cm.
+	slewTime   = 400 * time.Millisecond
+	leastSlew  = 0.0005
 	retryAfter = 200 * time.Millisecond
 	// roundingSlack covers the truncation of times to microseconds.
 	roundingSlack = 10 * time.Microsecond
@@ -145,7 +149,7 @@ func (c *Clock) slew(now time.Duration) {
 	c.slewed += elapsed
 	gap := c.target - c.offset
 	c.crawling = gap < -largeError || c.crawling && gap < 0
-	speed := gentleSlew
+	speed := min(max(float64(gap.Abs())/float64(slewTime), leastSlew), gentleSlew)
 	if c.crawling {
 		speed = crawlSlew
 	}

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"time"
+
 	"fmt"
 	"slices"
 
@@ -127,12 +129,15 @@ type Written struct {
 	Target Target
 	Field
 	By PeerID
+	// Moment is that of the op.
+	Moment time.Duration
 }
 
 func (w *Written) layout(c *wire.Codec) {
 	wire.Uint(c, &w.By)
 	w.Target.layout(c)
 	w.Layout(c)
+	c.LastTime(&w.Moment)
 }
 
 func (w *Written) apply(s *State) bool {
@@ -201,11 +206,16 @@ func (s Sample) clone() Sample {
 // Despawned removes an object.
 type Despawned struct {
 	Object ObjectID
+	// Moment is that of the op.
+	Moment time.Duration
 	// Was is the object, once the change has been applied. It is not sent.
 	Was *Object
 }
 
-func (d *Despawned) layout(c *wire.Codec) { wire.Uint(c, &d.Object) }
+func (d *Despawned) layout(c *wire.Codec) {
+	wire.Uint(c, &d.Object)
+	c.LastTime(&d.Moment)
+}
 
 func (d *Despawned) apply(s *State) bool {
 	if d.Was = s.Objects.Get(d.Object); d.Was != nil {
@@ -310,6 +320,8 @@ type Sent struct {
 	// Errand is set on a message that the host must mark as Handled.
 	Errand   uint64
 	PerRound bool
+	// Moment is that of the op.
+	Moment time.Duration
 	// To is who gets it, in rising order. It is not sent.
 	To []PeerID
 }
@@ -322,6 +334,7 @@ func (m *Sent) Layout(c *wire.Codec) {
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)
 	c.Bytes(&m.Value)
+	c.LastTime(&m.Moment)
 }
 
 func (m *Sent) layout(c *wire.Codec) { m.Layout(c) }

@@ -2,6 +2,7 @@ package room
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
@@ -36,6 +37,9 @@ type Send struct {
 	Name     string
 	Value    []byte
 	PerRound bool
+	// Moment is the room time of the frame in which the sender asked, if the object
+	// has a stream. Others use it to show the message in step with that.
+	Moment time.Duration
 }
 
 // Layout codes the message.
@@ -47,6 +51,7 @@ func (m *Send) Layout(c *wire.Codec) {
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)
 	c.Bytes(&m.Value)
+	c.LastTime(&m.Moment)
 }
 
 func (m *Send) layout(c *wire.Codec) { m.Layout(c) }
@@ -114,7 +119,7 @@ func (d *decision) address(m *Send) (sent *Sent, forHost bool, err *fault.Error)
 	case ToPeers:
 		chosen = slices.Sorted(slices.Values(m.Peers))
 	}
-	sent = &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value, PerRound: m.PerRound}
+	sent = &Sent{From: d.sender.ID, Object: m.Object, Name: m.Name, Value: m.Value, PerRound: m.PerRound, Moment: m.Moment}
 	for peer := range d.Peers.All() {
 		_, isChosen := slices.BinarySearch(chosen, peer.ID)
 		if isChosen || m.Audience == ToAll || m.Audience == ToOthers && peer != d.sender || m.Audience == ToZone && peer.Covers(m.Zone) {

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"time"
+
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/name"
@@ -92,15 +94,20 @@ func (alwaysWellFormed) Check(*limits.Set) *fault.Error { return nil }
 type Despawn struct {
 	alwaysWellFormed
 	Object ObjectID
+	// Moment is as in Send.
+	Moment time.Duration
 }
 
-func (p *Despawn) layout(c *wire.Codec) { wire.Uint(c, &p.Object) }
+func (p *Despawn) layout(c *wire.Codec) {
+	wire.Uint(c, &p.Object)
+	c.LastTime(&p.Moment)
+}
 
 func (p *Despawn) decide(d *decision) *fault.Error {
 	if _, err := d.ownObject(p.Object); err != nil {
 		return err
 	}
-	d.commit(&Despawned{Object: p.Object})
+	d.commit(&Despawned{Object: p.Object, Moment: p.Moment})
 	return nil
 }
 

@@ -3,6 +3,7 @@ package room
 import (
 	"bytes"
 	"errors"
+	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
@@ -15,11 +16,14 @@ import (
 type Write struct {
 	Target Target
 	Field
+	// Moment is as in Send.
+	Moment time.Duration
 }
 
 func (w *Write) layout(c *wire.Codec) {
 	w.Target.layout(c)
 	w.Layout(c)
+	c.LastTime(&w.Moment)
 }
 
 // Check implements Op.
@@ -79,7 +83,7 @@ func (w *Write) decide(d *decision) *fault.Error {
 	field := w.Field
 	if len(field.Value) == 0 {
 		if existed {
-			d.commit(&Written{Target: w.Target, Field: Field{w.Key, Property{Listed: old.Listed}}, By: d.sender.ID})
+			d.commit(&Written{Target: w.Target, Field: Field{w.Key, Property{Listed: old.Listed}}, By: d.sender.ID, Moment: w.Moment})
 		}
 		return nil
 	}
@@ -89,14 +93,14 @@ func (w *Write) decide(d *decision) *fault.Error {
 	if old.Counter && !field.Counter {
 		field.Counter, field.Shared, field.Min, field.Max = true, old.Shared, old.Min, old.Max
 	}
-	return d.write(w.Target, field)
+	return d.write(w.Target, field, w.Moment)
 }
 
-func (d *decision) write(target Target, field Field) *fault.Error {
+func (d *decision) write(target Target, field Field, moment time.Duration) *fault.Error {
 	if err := field.checkBounds(); err != nil {
 		return err
 	}
-	d.commit(&Written{Target: target, Field: field, By: d.sender.ID})
+	d.commit(&Written{Target: target, Field: field, By: d.sender.ID, Moment: moment})
 	d.listedSomething = d.listedSomething || field.Listed && target == Target{}
 	return nil
 }
@@ -174,12 +178,15 @@ type Add struct {
 	Target Target
 	Field
 	Amount int64
+	// Moment is as in Send.
+	Moment time.Duration
 }
 
 func (a *Add) layout(c *wire.Codec) {
 	a.Target.layout(c)
 	a.Layout(c)
 	c.Int(&a.Amount)
+	c.LastTime(&a.Moment)
 }
 
 // Check implements Op.
@@ -214,5 +221,5 @@ func (a *Add) decide(d *decision) *fault.Error {
 	}
 	field.Value = value.OfInteger(sum)
 	d.Results = append(d.Results, sum)
-	return d.write(a.Target, field)
+	return d.write(a.Target, field, a.Moment)
 }

@@ -93,6 +93,17 @@ func (c *Core) schedule(now time.Duration) {
 	s.number, s.aimed, s.due = next, true, c.clock.Departure(s.grid.At(next))
 }
 
+// Hurry has the values that are waiting leave now. The beat that they were aimed at
+// is still open to later ones.
+func (c *Core) Hurry(now time.Duration) {
+	if s := &c.sender; s.due > now {
+		if s.aimed {
+			s.number, s.aimed = s.number-1, false
+		}
+		s.due, s.lastDue, c.stirred = now, now, true
+	}
+}
+
 // Retire forgets an object's stream: its generation has ended. It reports whether
 // the game had written it.
 func (c *Core) Retire(object room.ObjectID) bool {

@@ -85,6 +85,17 @@ func (c *Codec) Time(v *time.Duration) {
 	}
 }
 
+// LastTime codes whole microseconds as a varint at the end of a group, and leaves
+// out a time of zero.
+func (c *Codec) LastTime(v *time.Duration) {
+	micros := uint64(max(v.Microseconds(), 0))
+	if c.reading && c.in.Len() > 0 {
+		*v = time.Duration(c.in.UintUpTo(1<<53)) * time.Microsecond
+	} else if !c.reading && micros > 0 {
+		Uint(c, &micros)
+	}
+}
+
 // Flags codes booleans as one varint, the first in the lowest bit.
 func (c *Codec) Flags(flags ...*bool) {
 	var bits uint64
