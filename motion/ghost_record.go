@@ -25,6 +25,7 @@ type GhostRecorder struct {
 	animation ghost.Animation
 	data      string
 	dataBytes int
+	teleport  bool // in a frame that was left out
 }
 
 // NewGhostRecorder returns a recorder with no frames. Add refuses bad options.
@@ -46,6 +47,7 @@ func (r *GhostRecorder) Add(now time.Duration, pose Pose) error {
 	}
 	t := now - r.start
 	if len(run.Times) > 0 && t == run.Times[len(run.Times)-1] {
+		r.teleport = r.teleport || pose.Teleport
 		return nil
 	}
 	// Of q and -q, the one nearer to the last is cheaper to store.
@@ -73,8 +75,8 @@ func (r *GhostRecorder) Add(now time.Duration, pose Pose) error {
 // addChanges lists what is new in the last frame, of the things that are not blended.
 func (r *GhostRecorder) addChanges(t time.Duration, pose *Pose) {
 	run, frame := &r.run, len(r.run.Times)-1
-	if pose.Teleport {
-		run.Teleports = append(run.Teleports, frame)
+	if pose.Teleport || r.teleport {
+		run.Teleports, r.teleport = append(run.Teleports, frame), false
 	}
 	a := ghost.Animation{
 		Frame:  frame,

@@ -13,7 +13,7 @@ const (
 	MostLabel    = 255
 	// MostData bounds the sum of the lengths of a run's notes.
 	MostData = 4 << 20
-	// MostBytes bounds a file. No run within the limits above comes near it.
+	// MostBytes bounds a file. It allows 256 bytes for each frame.
 	MostBytes = 128 << 20
 
 	LeastPrecision = 1e-9
@@ -77,8 +77,8 @@ type Note struct {
 	Data  string
 }
 
-// Add appends a frame. Of a rest, it keeps only the first and the last frame, and
-// those that the lists name. It reports false if the run is full.
+// Add appends a frame. Of a rest, it keeps little more than the first and the last
+// frame, and those that the lists name. It reports false if the run is full.
 func (r *Run) Add(t time.Duration, values *[Columns]int64) bool {
 	frames := len(r.Times)
 	if r.rests(values) {
@@ -103,7 +103,8 @@ func (r *Run) Add(t time.Duration, values *[Columns]int64) bool {
 
 func (r *Run) rests(values *[Columns]int64) bool {
 	last := len(r.Times) - 1
-	if last < 1 || lastOf(r.Teleports) == last || lastOf(r.Animations).Frame == last || lastOf(r.Notes).Frame == last {
+	// The frame after a teleport stays too, since it ends the mark.
+	if last < 2 || lastOf(r.Teleports) >= last-1 || lastOf(r.Animations).Frame == last || lastOf(r.Notes).Frame == last {
 		return false
 	}
 	for i, column := range r.Columns {

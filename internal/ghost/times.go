@@ -56,7 +56,7 @@ func (r *Run) leeway() []time.Duration {
 	// What is not blended must happen at its very time.
 	leeway[len(leeway)-1] = 0
 	for _, frame := range r.Teleports {
-		leeway[frame], leeway[max(frame-1, 0)] = 0, 0
+		clear(leeway[max(frame-1, 0):min(frame+2, len(leeway))])
 	}
 	for i, a := range r.Animations {
 		if a.ID != item(r.Animations, i-1).ID {
