@@ -6,7 +6,10 @@
 // virtual time or in real time.
 package netsim
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Link describes both ways between a client and a server. It never changes,
 // so it may be copied and shared. The zero Link is perfect.
@@ -19,6 +22,7 @@ type Link struct {
 
 	pings    *pingTrace
 	up, down *capacityTrace
+	files    [2]string     // the recordings that it was read from
 	offset   time.Duration // the traces' clock when now is 0
 }
 
@@ -60,4 +64,12 @@ func (l Link) RoundTrip() time.Duration {
 		return l.rtt + l.pings.median
 	}
 	return l.rtt
+}
+
+// Queues reports whether the link's capacity has a limit, so that packets wait for it.
+func (l Link) Queues() bool { return l.rate > 0 || l.down != nil }
+
+// Files returns the paths of the recordings that the link was read from.
+func (l Link) Files() []string {
+	return slices.DeleteFunc(l.files[:], func(path string) bool { return path == "" })
 }

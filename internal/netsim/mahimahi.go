@@ -36,7 +36,7 @@ func readMahimahi(downPath string) (Link, error) {
 		return Link{}, fmt.Errorf("%s needs %s beside it, for the way to the server; copy the .down file to use it both ways", downPath, upPath)
 	}
 	up, err := readCapacityTrace(upPath)
-	return Link{up: up, down: down}, err
+	return Link{up: up, down: down, files: [2]string{downPath, upPath}}, err
 }
 
 func readCapacityTrace(path string) (*capacityTrace, error) {

@@ -27,7 +27,7 @@ func readPings(path string) (Link, error) {
 		return Link{}, err
 	}
 	pings, err := newPingTrace(rows)
-	return Link{pings: pings}, err
+	return Link{pings: pings, files: [2]string{path}}, err
 }
 
 func newPingTrace(rows *table.Table) (*pingTrace, error) {
@@ -56,9 +56,8 @@ func newPingTrace(rows *table.Table) (*pingTrace, error) {
 		slices.Sort(answered)
 		p.median = answered[len(answered)/2]
 	}
-	// The last row holds for the mean gap between rows, and then the first comes again.
-	span := times[len(times)-1]
-	p.period = span + max(1, span/time.Duration(max(1, len(times)-1)))
+	// As in a Mahimahi trace, the last row is the moment at which the first comes again.
+	p.period = max(1, times[len(times)-1])
 	return p, nil
 }
 

@@ -22,18 +22,18 @@ func inFolder(t *testing.T, files map[string]string) {
 }
 
 func TestAPacketMeetsTheLastRowAtOrBeforeIt(t *testing.T) {
-	inFolder(t, map[string]string{"a.csv": "t,rtt_ms\n0,20\n0.1,\n0.2,60\n"})
+	inFolder(t, map[string]string{"a.csv": "t,rtt_ms\n0,20\n0.1,\n0.2,60\n0.3,80\n"})
 	path := mustParse(t, "a.csv").Up(1)
 	expectArrivals(t, path, 0, 100, 10*ms)
 	expectArrivals(t, path, 99*ms, 100, 109*ms)
 	expectArrivals(t, path, 100*ms, 100)
 	expectArrivals(t, path, 299*ms, 100, 329*ms)
-	expectArrivals(t, path, 300*ms, 100, 310*ms) // the file repeats
+	expectArrivals(t, path, 300*ms, 100, 310*ms) // the file repeats from its last row
 	expectArrivals(t, mustParse(t, "a.csv,rtt=10ms").Up(1), 0, 100, 15*ms)
 }
 
 func TestFromSetsTheClockOfATrace(t *testing.T) {
-	inFolder(t, map[string]string{"late.csv": "t,rtt_ms\n1000,20\n1001,40\n1002,60\n", "one.csv": "t,rtt_ms\n5,20\n"})
+	inFolder(t, map[string]string{"late.csv": "t,rtt_ms\n1000,20\n1001,40\n1002,60\n1003,20\n", "one.csv": "t,rtt_ms\n5,20\n"})
 	link := mustParse(t, "late.csv")
 	expectArrivals(t, link.From(1001*time.Second).Down(1), 0, 100, 20*ms)
 	expectArrivals(t, link.From(999*time.Second).Down(1), 0, 100, 30*ms)
