@@ -10,8 +10,8 @@ type Pose struct {
 
 var identity = [4]float64{0, 0, 0, 1}
 
-// blend returns the pose at a share of the way from a to b.
-func blend(a, b *Pose, share float64) Pose {
+// Blend returns the pose at a share of the way from a to b, or beyond them.
+func Blend(a, b *Pose, share float64) Pose {
 	pose := Pose{Rotation: slerp(a.Rotation, b.Rotation, share)}
 	for i, from := range a.Position {
 		pose.Position[i] = from + (b.Position[i]-from)*share

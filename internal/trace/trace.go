@@ -40,7 +40,7 @@ func (tr *Trace) poseAfter(row int, t time.Duration) Pose {
 		return tr.poses[row]
 	}
 	share := float64(t-tr.times[row]) / float64(tr.times[row+1]-tr.times[row])
-	return blend(&tr.poses[row], &tr.poses[row+1], share)
+	return Blend(&tr.poses[row], &tr.poses[row+1], share)
 }
 
 // A Cursor plays a trace and remembers its place. It is not safe for concurrent use.
