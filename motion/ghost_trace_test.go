@@ -94,8 +94,8 @@ func ghostSize(t testing.TB, frames []ghostFrame) int {
 	random, worst := rand.New(rand.NewPCG(3, 4)), 0.0
 	for _, i := range random.Perm(len(frames)) {
 		wanted := []ghostFrame{frames[i]}
-		if i+1 < len(frames) {
-			wanted = append(wanted, frames[i].towards(frames[i+1], frames[i].t+time.Duration(random.Int64N(int64(frames[i+1].t-frames[i].t)))))
+		if i+1 < len(frames) && frames[i+1].t-frames[i].t > 1 {
+			wanted = append(wanted, frames[i].towards(frames[i+1], frames[i].t+1+time.Duration(random.Int64N(int64(frames[i+1].t-frames[i].t-1)))))
 		}
 		for _, want := range wanted {
 			got := ghost.At(want.t - frames[0].t)

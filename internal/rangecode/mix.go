@@ -29,7 +29,7 @@ var oddsOf = func() (table [certain]int16) {
 // mix codes a bit by the weighted sum of the witnesses' odds, and moves each weight
 // the way that would have made the bit cheaper.
 func mix(c *Coder, witnesses *[inputs]*Bit, weights *[inputs]int32, bit bool) bool {
-	const evenShare, mostWeight, slowness = 3 << 15 / inputs, 1 << 20, 12
+	const evenShare, mostWeight, slowness = 3 << 15 / inputs, 1 << 20, 11
 	var odds [inputs]int32
 	var sum int64
 	for i, witness := range witnesses {
