@@ -137,7 +137,7 @@ func (w *Written) layout(c *wire.Codec) {
 	wire.Uint(c, &w.By)
 	w.Target.layout(c)
 	w.Layout(c)
-	c.LastTime(&w.Moment)
+	c.ShortTime(&w.Moment)
 }
 
 func (w *Written) apply(s *State) bool {
@@ -214,7 +214,7 @@ type Despawned struct {
 
 func (d *Despawned) layout(c *wire.Codec) {
 	wire.Uint(c, &d.Object)
-	c.LastTime(&d.Moment)
+	c.ShortTime(&d.Moment)
 }
 
 func (d *Despawned) apply(s *State) bool {
@@ -334,7 +334,7 @@ func (m *Sent) Layout(c *wire.Codec) {
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)
 	c.Bytes(&m.Value)
-	c.LastTime(&m.Moment)
+	c.ShortTime(&m.Moment)
 }
 
 func (m *Sent) layout(c *wire.Codec) { m.Layout(c) }

@@ -51,7 +51,7 @@ func (m *Send) Layout(c *wire.Codec) {
 	wire.Uint(c, &m.Object)
 	c.Text(&m.Name)
 	c.Bytes(&m.Value)
-	c.LastTime(&m.Moment)
+	c.ShortTime(&m.Moment)
 }
 
 func (m *Send) layout(c *wire.Codec) { m.Layout(c) }

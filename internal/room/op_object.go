@@ -100,7 +100,7 @@ type Despawn struct {
 
 func (p *Despawn) layout(c *wire.Codec) {
 	wire.Uint(c, &p.Object)
-	c.LastTime(&p.Moment)
+	c.ShortTime(&p.Moment)
 }
 
 func (p *Despawn) decide(d *decision) *fault.Error {

@@ -23,7 +23,7 @@ type Write struct {
 func (w *Write) layout(c *wire.Codec) {
 	w.Target.layout(c)
 	w.Layout(c)
-	c.LastTime(&w.Moment)
+	c.ShortTime(&w.Moment)
 }
 
 // Check implements Op.
@@ -186,7 +186,7 @@ func (a *Add) layout(c *wire.Codec) {
 	a.Target.layout(c)
 	a.Layout(c)
 	c.Int(&a.Amount)
-	c.LastTime(&a.Moment)
+	c.ShortTime(&a.Moment)
 }
 
 // Check implements Op.

@@ -145,10 +145,10 @@ func oneOfEach(r *rand.Rand, s *State) []Op {
 	}
 	traits := Traits{Kind: "dog", Key: key[:r.IntN(2)], Keep: coin(), Locked: coin(), PerRound: coin()}
 	return []Op{
-		&Write{target, field},
-		&Write{target, Field{Key: key}},
+		&Write{Target: target, Field: field},
+		&Write{Target: target, Field: Field{Key: key}},
 		&Expect{target, key, field.Value, coin()},
-		&Add{target, field, r.Int64N(5) - 1},
+		&Add{Target: target, Field: field, Amount: r.Int64N(5) - 1},
 		&Spawn{coin(), Blueprint{traits, []Field{field}, Sample{Value: field.Value}}},
 		&Despawn{Object: object},
 		&Take{Object: object, Generation: 1 + r.Uint64N(2)},

@@ -85,14 +85,16 @@ func (c *Codec) Time(v *time.Duration) {
 	}
 }
 
-// LastTime codes whole microseconds as a varint at the end of a group, and leaves
-// out a time of zero.
-func (c *Codec) LastTime(v *time.Duration) {
+// ShortTime codes whole microseconds, which are not negative, as a varint. At the end
+// of the input it reads as zero.
+func (c *Codec) ShortTime(v *time.Duration) {
+	if c.reading && c.in.Len() == 0 {
+		return
+	}
 	micros := uint64(max(v.Microseconds(), 0))
-	if c.reading && c.in.Len() > 0 {
-		*v = time.Duration(c.in.UintUpTo(1<<53)) * time.Microsecond
-	} else if !c.reading && micros > 0 {
-		Uint(c, &micros)
+	if Uint(c, &micros); c.reading {
+		*v = time.Duration(micros) * time.Microsecond
+		c.Require(micros <= 1<<53)
 	}
 }
 

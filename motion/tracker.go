@@ -1,0 +1,193 @@
+package motion
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/bridge"
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// A Tracker sends and shows the poses of one kind of object in a room, on those objects'
+// streams. It shows them as of the last Poll, so they hold still through a frame.
+type Tracker struct {
+	room     *tandem.Room
+	netcode  bridge.Netcode
+	scene    *scene
+	kind     string
+	stream   tandem.StreamOf[[]byte]
+	settings *settings
+
+	// objects is by rising id.
+	objects []*tracked
+	byID    map[tandem.ObjectID]*tracked
+	// owned is those of them that this peer has set. It may hold some that it has lost.
+	owned []*tracked
+	// anyGone is set while objects holds one that has been despawned.
+	anyGone bool
+	steps   inStep
+	remove  []func()
+}
+
+// Track starts to follow the room's objects of one kind. It works in a replay too. If the
+// options are wrong, Set says how, and so does a [tandem.BadValue] event.
+func Track(room *tandem.Room, kind string, options Options) *Tracker {
+	t := &Tracker{
+		room: room, netcode: bridge.NetcodeOf(room), scene: sceneOf(room),
+		kind: kind, stream: tandem.Stream[[]byte](kind), byID: map[tandem.ObjectID]*tracked{},
+	}
+	if t.settings = newSettings(t.netcode.Period(), options); t.settings.err != nil {
+		t.netcode.BadValue(kind, t.settings.err)
+	}
+	t.settings.Carriers = func(id tandem.ObjectID) (Pose, bool) {
+		if pose, ok := t.scene.carrier(id, t, t.netcode.FrameTime()); ok || options.Carriers == nil {
+			return pose, ok
+		}
+		return options.Carriers(id)
+	}
+	t.scene.trackers = append(t.scene.trackers, t)
+	t.remove = []func(){
+		t.stream.Handle(room, func(o tandem.Object, packet []byte) { t.follow(o).receive(packet, !room.CatchingUp()) }),
+		tandem.On(room, func(e tandem.Spawned) { t.follow(e.Object) }),
+		tandem.On(room, func(e tandem.OwnerChanged) { t.follow(e.Object) }),
+		tandem.On(room, func(e tandem.SightChanged) { t.follow(e.Object) }),
+		tandem.On(room, func(e tandem.Despawned) { t.bury(t.byID[e.Object.ID()]) }),
+		tandem.On(room, func(tandem.Reset) { t.reset() }),
+		t.netcode.AfterPoll(t.afterPoll),
+	}
+	t.followAll()
+	return t
+}
+
+// Close stops tracking. A Tracker whose room has ended needs no Close.
+func (t *Tracker) Close() {
+	for _, remove := range t.remove {
+		remove()
+	}
+	t.scene.trackers = slices.DeleteFunc(t.scene.trackers, func(other *Tracker) bool { return other == t })
+	t.remove, t.objects, t.owned, t.byID, t.steps = nil, nil, nil, nil, inStep{}
+}
+
+// Set gives the pose of an object that this peer owns. Call it in every frame, moving or
+// not: only what is news is sent, at the room's rate.
+func (t *Tracker) Set(o tandem.Object, pose Pose) error {
+	e := t.follow(o)
+	switch {
+	case t.byID == nil:
+		return fault.New(fault.Closed, "the Tracker of %q objects is closed", t.kind)
+	case e != nil && e.mine && !e.gone:
+		return e.set(&pose)
+	case o.Exists() && o.Kind() != t.kind:
+		return fault.New(fault.BadRequest, "object %d is a %q, but this Tracker is for %q objects", o.ID(), o.Kind(), t.kind)
+	}
+	// The room says best why this peer cannot write it.
+	return cmp.Or(t.stream.Set(o, nil), error(fault.New(fault.NotFound, "object %d is of another room", o.ID())))
+}
+
+// Get returns the pose to draw. For an object of this peer's that is what was last set,
+// or until then the newest pose of its last owner. ok is false if there is none yet, or
+// the object is out of sight.
+func (t *Tracker) Get(o tandem.Object) (pose Pose, ok bool) {
+	if e := t.follow(o); e != nil {
+		ok = e.show(&pose, t.netcode.FrameTime())
+	}
+	return pose, ok
+}
+
+// All yields each object that has a pose to draw, this peer's too, the oldest first.
+func (t *Tracker) All() iter.Seq2[tandem.Object, Pose] {
+	return func(yield func(tandem.Object, Pose) bool) {
+		now := t.netcode.FrameTime()
+		var pose Pose
+		for _, e := range t.objects {
+			if e.show(&pose, now) && !yield(e.object, pose) {
+				return
+			}
+		}
+	}
+}
+
+// Time is the room time that the object's pose stands for.
+func (t *Tracker) Time(o tandem.Object) time.Duration {
+	return t.follow(o).shownTime(t.netcode.FrameTime())
+}
+
+// InStep is for a handler of an object's message, property change or despawn. It has f
+// called, inside Poll, in the frame in which the drawn object reaches the moment at which
+// that was sent. A despawned object is drawn until then.
+func (t *Tracker) InStep(o tandem.Object, f func()) {
+	e := t.follow(o)
+	if e == nil {
+		t.steps.add(o.ID(), 0, f)
+		return
+	}
+	t.steps.add(o.ID(), min(t.netcode.EventTime(), t.netcode.FrameTime()), f)
+}
+
+// follow returns what is kept of an object of the Tracker's kind, or else nil. It brings
+// that up to date, since a game's handler may hear of a change before the Tracker's.
+func (t *Tracker) follow(o tandem.Object) *tracked {
+	e := t.byID[o.ID()]
+	switch {
+	case e != nil && e.object != o:
+		return nil
+	case e == nil && (t.byID == nil || o.Kind() != t.kind || o != t.room.Object(o.ID())):
+		return nil
+	case e == nil:
+		e = &tracked{tracker: t, object: o, receiver: Receiver{settings: t.settings}}
+		i, _ := slices.BinarySearchFunc(t.objects, o.ID(), func(e *tracked, id tandem.ObjectID) int { return cmp.Compare(e.object.ID(), id) })
+		t.objects, t.byID[o.ID()] = slices.Insert(t.objects, i, e), e
+	}
+	if !o.Exists() {
+		t.bury(e)
+	} else {
+		e.follow()
+	}
+	return e
+}
+
+func (t *Tracker) followAll() {
+	for o := range t.room.Objects() {
+		t.follow(o)
+	}
+}
+
+func (t *Tracker) bury(e *tracked) {
+	if e != nil {
+		e.gone, t.anyGone = true, true
+	}
+}
+
+// reset starts afresh from the room's state, which in a replay may be an earlier one.
+func (t *Tracker) reset() {
+	t.steps.hurry()
+	for _, e := range t.objects {
+		if e.gone = false; !e.object.Exists() {
+			t.bury(e)
+		} else if !e.mine || !e.object.Mine() {
+			e.forget()
+		}
+	}
+	t.followAll()
+}
+
+func (t *Tracker) afterPoll() {
+	now := t.netcode.FrameTime()
+	t.owned = slices.DeleteFunc(t.owned, func(e *tracked) bool { return !e.haltIfIdle(now) })
+	t.steps.run(func(id tandem.ObjectID) time.Duration { return t.byID[id].shownTime(now) })
+	if !t.anyGone {
+		return
+	}
+	t.anyGone = false
+	t.objects = slices.DeleteFunc(t.objects, func(e *tracked) bool {
+		if e.gone && !t.steps.waitsFor(e.object.ID()) {
+			delete(t.byID, e.object.ID())
+			return true
+		}
+		t.anyGone = t.anyGone || e.gone
+		return false
+	})
+}
