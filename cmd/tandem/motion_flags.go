@@ -32,8 +32,8 @@ func (m *motionFlags) declare(cmd *cobra.Command) {
 	f.DurationVar(&options.Delay, "delay", 0, "interpolate at this fixed delay, such as 150ms (default: adapt to the link)")
 	f.Float64Var(&options.Precision, "precision", 0.001, "the step of a sent position, in metres")
 	f.Float64Var(&options.TopSpeed, "top-speed", 0, "prediction speeds up to no more than this, in m/s")
-	f.DurationVar(&options.Limit, "limit", 0, "how long the player moves on with no news (default: the library's)")
-	f.DurationVar(&options.Fade, "fade", 0, "how long a correction takes (default: the library's)")
+	f.DurationVar(&options.Limit, "limit", 0, "how long the player moves on once an update is overdue (default: as in motion.Options)")
+	f.DurationVar(&options.Fade, "fade", 0, "how long a correction takes (default: as in motion.Options)")
 	f.Float64Var(&options.Tolerance, "tolerance", 0, "send only when the prediction would be off by more metres than this")
 	f.BoolVar(&m.config.NoBeat, "no-beat", false, "have the server pass on each update at once")
 	f.Float64Var(&m.teleportDistance, "teleport-distance", 2, "a teleport is a step of more metres than this,")
@@ -42,7 +42,7 @@ func (m *motionFlags) declare(cmd *cobra.Command) {
 
 // check returns the configuration, still without its trace and link.
 func (m *motionFlags) check(cmd *cobra.Command) (preview.Config, error) {
-	const farthest, longest = 1e15, 10 * time.Second
+	const farthest, longest = 1e15, time.Minute
 	c := m.config
 	c.Options.Predict = m.mode == "predict"
 	switch {
@@ -56,8 +56,8 @@ func (m *motionFlags) check(cmd *cobra.Command) (preview.Config, error) {
 	return c, cmp.Or(
 		inRange("--rate", c.Rate, 1, 240),
 		inRange("--fps", c.FPS, 1, 1000),
-		inRange("--delay", c.Options.Delay, 0, longest),
-		inRange("--precision", c.Options.Precision, 1e-6, 1000),
+		inRange("--delay", c.Options.Delay, 0, 2*time.Second),
+		inRange("--precision", c.Options.Precision, 1e-6, 50),
 		inRange("--top-speed", c.Options.TopSpeed, 0, farthest),
 		inRange("--limit", c.Options.Limit, 0, longest),
 		inRange("--fade", c.Options.Fade, 0, longest),

@@ -94,6 +94,8 @@ func TestMotionNamesWhatIsWrongAndTouchesNoFile(t *testing.T) {
 		"walk.csv --precision NaN":                 "--precision is NaN",
 		"walk.csv --delay 100":                     "missing unit",
 		"walk.csv --delay 1s --mode predict":       "--delay is for",
+		"walk.csv --delay 3s":                      "--delay is 3s",
+		"walk.csv --precision 100":                 "--precision is 100",
 		"walk.csv --link dialup":                   "unknown link",
 		"walk.csv --out=":                          "name of a file",
 		"walk.csv --out ./walk.csv":                "would overwrite the input walk.csv",
@@ -119,6 +121,20 @@ func TestMotionNamesWhatIsWrongAndTouchesNoFile(t *testing.T) {
 	for _, entry := range entries {
 		if content, known := files[entry.Name()]; !known || contentOf(entry.Name()) != content {
 			t.Errorf("%s was written", entry.Name())
+		}
+	}
+}
+
+func TestEachOfMotionsSettingsChangesTheRun(t *testing.T) {
+	const predict = "--mode predict "
+	for _, c := range []struct{ base, flags string }{
+		{"", "--delay 300ms"}, {"", "--precision 0.1"}, {"", "--no-beat"}, {"", "--teleport-distance 0.15 --teleport-speed 0"},
+		{predict, "--top-speed 1"}, {predict, "--limit 1ms"}, {predict, "--fade 1s"}, {predict, "--tolerance 0.5"},
+	} {
+		run := "demo --json --link awful " + c.base
+		before, _ := runMotionWith(run)
+		if after, err := runMotionWith(run + c.flags); err != nil || after == before {
+			t.Errorf("%s gives %v and %s", c.flags, err, after)
 		}
 	}
 }

@@ -26,10 +26,10 @@ func (r *Result) Figure(title string) plot.Figure {
 	}
 	hard := r.hardMoment()
 	from, to := r.closeUp(hard)
-	axes := r.widestAxes(0, r.config.Trace.Duration())
+	axes := widestAxes(r.extent(0, r.config.Trace.Duration()))
 	whole := r.paths("The whole path", 0, r.config.Trace.Duration(), axes)
 	whole.Marks = []plot.Point{project(r.judge.truth(hard).Position, axes)}
-	near := r.paths(fmt.Sprintf("Close-up: %.1f s at the ring, a dot for each frame", (to-from).Seconds()), from, to, r.widestAxes(from, to))
+	near := r.paths(fmt.Sprintf("Close-up: %.1f s at the ring, a dot for each frame", (to-from).Seconds()), from, to, r.closeUpAxes(hard, from, to))
 	near.Lines[1].Dots, near.Lines[2].Dots = true, true
 	return plot.Figure{
 		Title:  title,
@@ -61,7 +61,7 @@ func (r *Result) hardMoment() frame {
 
 // closeUp is the longest stretch around a frame in which its error is still plain to see.
 func (r *Result) closeUp(hard frame) (from, to time.Duration) {
-	const shortest, longest, step = 150 * time.Millisecond, 1500 * time.Millisecond, 50 * time.Millisecond
+	const shortest, longest, step = 100 * time.Millisecond, 1500 * time.Millisecond, 50 * time.Millisecond
 	const errorsAcross = 12
 	tr, middle, half := r.config.Trace, hard.at-hard.delay, shortest
 	reach := errorsAcross / 2 * r.judge.error(hard)
@@ -72,8 +72,15 @@ func (r *Result) closeUp(hard frame) (from, to time.Duration) {
 	return max(middle-half, 0), min(max(middle, 0)+half, tr.Duration())
 }
 
-// widestAxes are the two along which the object moves most in a stretch.
-func (r *Result) widestAxes(from, to time.Duration) [2]int {
+// closeUpAxes include the one along which the frame is most wrong, so that it shows.
+func (r *Result) closeUpAxes(hard frame, from, to time.Duration) [2]int {
+	miss, extent := distances(hard.pose.Position, r.judge.truth(hard).Position), r.extent(from, to)
+	extent[max(0, slices.Index(miss[:], slices.Max(miss[:])))] = math.Inf(1)
+	return widestAxes(extent)
+}
+
+// extent is how far the object moves along each axis in a stretch.
+func (r *Result) extent(from, to time.Duration) [3]float64 {
 	low := r.config.Trace.At(from).Position
 	high := low
 	for t := from; t <= to; t += r.config.frameTime(1) {
@@ -81,7 +88,15 @@ func (r *Result) widestAxes(from, to time.Duration) [2]int {
 			low[axis], high[axis] = min(low[axis], v), max(high[axis], v)
 		}
 	}
-	switch x, y, z := high[0]-low[0], high[1]-low[1], high[2]-low[2]; {
+	return distances(low, high)
+}
+
+func distances(a, b [3]float64) [3]float64 {
+	return [3]float64{math.Abs(a[0] - b[0]), math.Abs(a[1] - b[1]), math.Abs(a[2] - b[2])}
+}
+
+func widestAxes(extent [3]float64) [2]int {
+	switch x, y, z := extent[0], extent[1], extent[2]; {
 	case z <= x && z <= y:
 		return [2]int{0, 1}
 	case y <= x:
