@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -92,7 +91,7 @@ func runMotion(cmd *cobra.Command, path string, flags *motionFlags) error {
 }
 
 func readTrace(path string) (*trace.Trace, error) {
-	if info, err := os.Stat(path); path == "demo" && (err != nil || info.IsDir()) {
+	if path == "demo" {
 		return trace.Demo(), nil
 	}
 	return trace.Read(path)

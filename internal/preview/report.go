@@ -79,14 +79,15 @@ func (r *Result) WriteCSV(to io.Writer) error {
 		decimals = max(decimals, 2-int(math.Floor(math.Log10(precision))))
 	}
 	out := bufio.NewWriter(to)
-	out.WriteString("t,x,y,z,qx,qy,qz,qw,delay_ms\n")
+	// Flush reports the first write that failed.
+	_, _ = out.WriteString("t,x,y,z,qx,qy,qz,qw,delay_ms\n")
 	for _, f := range r.tandem.frames {
 		row := strconv.AppendFloat(out.AvailableBuffer(), (r.config.Trace.Start() + f.at).Seconds(), 'f', 7, 64)
 		for _, n := range append(f.pose.Position[:], f.pose.Rotation[:]...) {
 			row = strconv.AppendFloat(append(row, ','), n, 'f', decimals, 64)
 		}
 		row = strconv.AppendFloat(append(row, ','), float64(f.delay)/float64(time.Millisecond), 'f', -1, 64)
-		out.Write(append(row, '\n'))
+		_, _ = out.Write(append(row, '\n'))
 	}
 	return out.Flush()
 }
