@@ -31,12 +31,7 @@ or damaged is read up to that point, and standard error says so.`,
 		Example: `  tandem replay final.tandem
   tandem replay final.tandem --at 1m30s
   tandem replay final.tandem --events --json | grep '"claimed"'`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("give one recording, as in: tandem replay final.tandem")
-			}
-			return nil
-		},
+		Args: oneRecording,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			match, err := replay.Open(args[0])
 			if err != nil {
@@ -61,8 +56,8 @@ or damaged is read up to that point, and standard error says so.`,
 			if err == nil {
 				err = out.Flush()
 			}
-			if err == nil && match.Cut() != nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "tandem: %s plays up to %s: %v\n", args[0], roomTime(match.End()), match.Cut())
+			if err == nil {
+				noteCut(cmd.ErrOrStderr(), args[0], match)
 			}
 			return err
 		},
@@ -71,10 +66,24 @@ or damaged is read up to that point, and standard error says so.`,
 	f.BoolVar(&events, "events", false, "print the events, one a line; with --at, those after that time")
 	f.StringVar(&at, "at", "", "print the state at this time: 1m30s, 90 (seconds) or end")
 	f.BoolVar(&asJSON, "json", false, "print one JSON object a line, for programs")
+	cmd.AddCommand(objectsCommand(), ghostCommand())
 	return cmd
 }
 
-func seek(match *replay.Replay, text string, notes io.Writer) error {
+func oneRecording(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("give one recording, as in: %s final.tandem", cmd.CommandPath())
+	}
+	return nil
+}
+
+func noteCut(notes io.Writer, path string, match *replay.Replay) {
+	if match.Cut() != nil {
+		fmt.Fprintf(notes, "tandem: %s plays up to %s: %v\n", path, roomTime(match.End()), match.Cut())
+	}
+}
+
+func parseRoomTime(match *replay.Replay, flag, text string) (time.Duration, error) {
 	at, err := time.ParseDuration(text)
 	if _, notPlain := strconv.ParseFloat(text, 64); notPlain == nil {
 		at, err = time.ParseDuration(text + "s")
@@ -82,7 +91,15 @@ func seek(match *replay.Replay, text string, notes io.Writer) error {
 		at, err = match.End(), nil
 	}
 	if err != nil || at < 0 {
-		return fmt.Errorf("--at %q is no room time; give one like 1m30s, 90 or end", text)
+		return 0, fmt.Errorf("--%s %q is no room time; give one like 1m30s, 90 or end", flag, text)
+	}
+	return at, nil
+}
+
+func seek(match *replay.Replay, text string, notes io.Writer) error {
+	at, err := parseRoomTime(match, "at", text)
+	if err != nil {
+		return err
 	}
 	if at != 0 && at < match.Start() || at > match.End() {
 		fmt.Fprintf(notes, "tandem: the recording runs from %s to %s, so this is the nearest time to %s\n", roomTime(match.Start()), roomTime(match.End()), at)
