@@ -1,0 +1,112 @@
+package motion
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tandem/tandem"
+)
+
+// mostInputCues bounds what waits in InStep for one object. Past it, the oldest runs early.
+const mostInputCues = 256
+
+type inputCue struct {
+	moment time.Duration
+	run    func()
+}
+
+// A syncedBody is one object of an InputSync. It passes between this peer's sender
+// and the receiver as the object changes hands.
+type syncedBody[S, I any] struct {
+	object tandem.Object
+	body   S
+	// sender is nil unless this peer drives the object.
+	sender   *InputSender[S, I]
+	receiver *InputReceiver[S, I]
+	// pose is the receiver's for this frame, if shown is set.
+	pose  Pose
+	shown bool
+	// forgotten is set if the next pose does not follow on from the last.
+	forgotten bool
+	cues      []inputCue
+	gone      bool
+	goneAt    time.Duration
+}
+
+func (b *syncedBody[S, I]) following() bool { return b.sender == nil && b.shown }
+
+func (b *syncedBody[S, I]) drawn(now time.Duration) (Pose, bool) {
+	if b.sender != nil && b.sender.started {
+		return b.sender.At(now)
+	}
+	return b.pose, b.shown
+}
+
+func (b *syncedBody[S, I]) follow(now time.Duration) {
+	if b.sender != nil {
+		return
+	}
+	if b.pose, b.shown = b.receiver.At(now); b.shown {
+		b.pose.Teleport, b.forgotten = b.pose.Teleport || b.forgotten, false
+		b.receiver.player.rules.copyBody(&b.body, &b.receiver.player.body, b.receiver.state)
+	}
+}
+
+func (b *syncedBody[S, I]) forget() {
+	b.forgotten = b.forgotten || b.shown
+	b.sender, b.receiver, b.shown = nil, b.receiver.player.rules.newReceiver(), false
+}
+
+// takeOver carries on from the last owner's body, brought up to the present.
+func (b *syncedBody[S, I]) takeOver(now time.Duration) {
+	p := &b.receiver.player
+	b.sender = p.rules.newSender()
+	if len(p.marks) == 0 {
+		return
+	}
+	p.playTo(max(now, p.rules.timeOf(p.marks[len(p.marks)-1].tick)))
+	p.rules.copyBody(&b.body, &p.body, b.receiver.state)
+	b.sender.encoder.cuts = p.cuts
+	if b.shown && !p.tween.uncut {
+		present := p.tween.body(now)
+		b.sender.tween.slip.add(now, p.rules.Fade, &b.pose, &present)
+	} else {
+		b.sender.tween.uncut = b.shown
+	}
+}
+
+// letGo has the receiver carry on from the present, and fall back to its delay gently.
+func (b *syncedBody[S, I]) letGo(now time.Duration) {
+	sender, r := b.sender, b.receiver
+	if b.sender = nil; sender == nil || len(r.player.marks) == 0 {
+		return
+	}
+	r.delay.current, r.now, r.running, r.player.started = 0, now, true, false
+	if !sender.started {
+		r.player.playTo(now)
+		return
+	}
+	// What was drawn last is where the model eases from.
+	at := min(now, sender.tween.start+sender.tween.tick)
+	r.player.playTo(at)
+	drawn, played := sender.tween.model(now, at), r.player.tween.body(at)
+	r.player.tween.slip.add(at, sender.tween.fade, &drawn, &played)
+	b.pose, b.shown = drawn, true
+	if !b.object.InSight() {
+		b.forget()
+	}
+}
+
+// takeCues appends the cues whose moment has been drawn.
+func (b *syncedBody[S, I]) takeCues(ripe []func()) []func() {
+	taken := 0
+	for ; taken < len(b.cues) && (!b.following() || b.cues[taken].moment <= b.receiver.Time()); taken++ {
+		ripe = append(ripe, b.cues[taken].run)
+	}
+	b.cues = slices.Delete(b.cues, 0, taken)
+	return ripe
+}
+
+func (b *syncedBody[S, I]) ended() bool {
+	return b.gone && len(b.cues) == 0 && (!b.following() || b.goneAt == 0 || b.goneAt <= b.receiver.Time())
+}
