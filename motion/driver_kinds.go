@@ -75,3 +75,14 @@ func PoseDriver[S any](poses func(now time.Duration) (Pose, bool), place func(bo
 		return pose, ok, nil
 	})
 }
+
+// GhostDriver plays a ghost, whose first frame is at start. place is as for [PoseDriver].
+func GhostDriver[S any](ghost *Ghost, start time.Duration, place func(body *S, pose Pose)) Driver[S] {
+	last, playing := start, false
+	return PoseDriver(func(now time.Duration) (Pose, bool) {
+		pose := ghost.At(now - start)
+		pose.Teleport = playing && ghost.Teleported(last-start, now-start)
+		last, playing = now, true
+		return pose, true
+	}, place)
+}
