@@ -1,19 +1,10 @@
 package motion
 
 import (
-	"slices"
 	"time"
 
 	"github.com/tandem/tandem"
 )
-
-// mostInputCues bounds what waits in InStep for one object. Past it, the oldest runs early.
-const mostInputCues = 256
-
-type inputCue struct {
-	moment time.Duration
-	run    func()
-}
 
 // A syncedBody is one object of an InputSync. It passes between this peer's sender
 // and the receiver as the object changes hands.
@@ -28,7 +19,6 @@ type syncedBody[S, I any] struct {
 	shown bool
 	// forgotten is set if the next pose does not follow on from the last.
 	forgotten bool
-	cues      []inputCue
 	gone      bool
 	goneAt    time.Duration
 }
@@ -91,22 +81,13 @@ func (b *syncedBody[S, I]) letGo(now time.Duration) {
 	r.player.playTo(at)
 	drawn, played := sender.tween.model(now, at), r.player.tween.body(at)
 	r.player.tween.slip.add(at, sender.tween.fade, &drawn, &played)
-	b.pose, b.shown = drawn, true
+	b.pose, b.shown, r.shown = drawn, true, at
 	if !b.object.InSight() {
 		b.forget()
 	}
 }
 
-// takeCues appends the cues whose moment has been drawn.
-func (b *syncedBody[S, I]) takeCues(ripe []func()) []func() {
-	taken := 0
-	for ; taken < len(b.cues) && (!b.following() || b.cues[taken].moment <= b.receiver.Time()); taken++ {
-		ripe = append(ripe, b.cues[taken].run)
-	}
-	b.cues = slices.Delete(b.cues, 0, taken)
-	return ripe
-}
-
-func (b *syncedBody[S, I]) ended() bool {
-	return b.gone && len(b.cues) == 0 && (!b.following() || b.goneAt == 0 || b.goneAt <= b.receiver.Time())
+// reached reports whether the object has been drawn at a moment, or never will be.
+func (b *syncedBody[S, I]) reached(moment time.Duration) bool {
+	return moment == 0 || !b.following() || moment <= b.receiver.Time()
 }

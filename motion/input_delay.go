@@ -9,6 +9,8 @@ import (
 const (
 	// Changes come a few a second, so the window is about half a minute.
 	latenessWindow = 128
+	// One change in so many may come too late.
+	lateOneIn = 40
 	// Until so many changes have come, the link is presumed to lose some.
 	fewLatenesses  = 32
 	presumedTravel = 80 * time.Millisecond
@@ -40,22 +42,15 @@ func (d *inputDelay) observe(lateness time.Duration) {
 	if d.count++; d.count == 2*latenessWindow {
 		d.count = latenessWindow
 	}
-	seen := d.latenesses[:min(d.count, latenessWindow)]
-	least := slices.Min(seen)
-	worst, second := least, least
-	for _, late := range seen {
-		if late-least <= mostInputWait {
-			worst, second = max(worst, late), max(second, min(worst, late))
-		}
+	window := d.latenesses
+	seen := window[:min(d.count, latenessWindow)]
+	slices.Sort(seen)
+	usual, _ := slices.BinarySearch(seen, seen[0]+mostInputWait+1)
+	d.target = seen[usual-1-usual/lateOneIn]
+	if d.count < fewLatenesses {
+		d.target = max(d.target, seen[0]+presumedResend)
 	}
-	switch {
-	case d.count < fewLatenesses:
-		d.target = max(worst, least+presumedResend) + inputMargin
-	case d.count < latenessWindow:
-		d.target = worst + inputMargin
-	default:
-		d.target = second + inputMargin
-	}
+	d.target += inputMargin
 }
 
 // follow moves the delay towards its target as time passes.

@@ -19,7 +19,7 @@ func (s *slip) apply(at, length time.Duration, pose *Pose) {
 	if s.offset == (Vec3{}) && s.arc == (Vec3{}) {
 		return
 	}
-	left := slipLeft(max(at-s.since, 0), length)
+	left := fade(max(at-s.since, 0), length)
 	pose.Position = pose.Position.plus(s.offset, left)
 	if s.arc != (Vec3{}) && left > 0 {
 		pose.Rotation = turnBy(s.arc.Scale(left)).Mul(pose.Rotation)
@@ -93,9 +93,4 @@ func (t *tween) model(now, at time.Duration) Pose {
 	}
 	pose.Teleport = t.cutFrame == now
 	return pose
-}
-
-func slipLeft(elapsed, length time.Duration) float64 {
-	left := 1 - min(float64(elapsed)/float64(length), 1)
-	return left * left * (3 - 2*left)
 }

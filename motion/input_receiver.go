@@ -17,9 +17,9 @@ const mostInputTime time.Duration = 1 << 61
 type InputReceiver[S, I any] struct {
 	player inputPlayer[S, I]
 	delay  inputDelay
-	// now is that of the last At, if running is set.
-	now     time.Duration
-	running bool
+	// now is how far the clock has been followed, if running is set.
+	now, shown time.Duration
+	running    bool
 
 	// news is the packet being read, newest first. The rest is scratch for it.
 	news         []inputMark[S, I]
@@ -95,6 +95,9 @@ func (r *InputReceiver[S, I]) read(written time.Duration, packet []byte) error {
 // tick on. timed says that its arrival tells of the link.
 func (r *InputReceiver[S, I]) learn(arrived time.Duration, timed bool) {
 	p := &r.player
+	if timed && r.running {
+		r.play(arrived) // so that a correction starts now, whatever the frame rate
+	}
 	p.forgetFrom(r.news[0].tick)
 	for i := range slices.Backward(r.news) {
 		if mark := &r.news[i]; p.add(mark) && timed {
@@ -109,20 +112,25 @@ func (r *InputReceiver[S, I]) At(now time.Duration) (pose Pose, ok bool) {
 	if len(p.marks) == 0 {
 		return Pose{}, false
 	}
-	if p.rules.Delay != 0 {
-		r.delay.target = p.rules.Delay
+	r.play(now)
+	r.shown = p.shown
+	return p.tween.model(now, p.shown), true
+}
+
+func (r *InputReceiver[S, I]) play(now time.Duration) {
+	if fixed := r.player.rules.Delay; fixed != 0 {
+		r.delay.target = fixed
 	}
 	if !r.running {
 		r.delay.current, r.now, r.running = r.delay.target, now, true
 	}
 	r.delay.follow(max(now-r.now, 0))
 	r.now = max(r.now, now)
-	p.playTo(r.now - r.delay.current)
-	return p.tween.model(now, p.shown), true
+	r.player.playTo(r.now - r.delay.current)
 }
 
 // Time is the time, on the sender's clock, that the last At stood for.
-func (r *InputReceiver[S, I]) Time() time.Duration { return r.player.shown }
+func (r *InputReceiver[S, I]) Time() time.Duration { return r.shown }
 
-// Body is the body at the start of the tick that the last At showed.
+// Body is the body at the start of the tick that is being shown.
 func (r *InputReceiver[S, I]) Body() S { return r.player.body }

@@ -79,6 +79,7 @@ func (s *InputSync[S, I]) handle(event tandem.Event) {
 			b.gone, b.goneAt = true, s.moment()
 		}
 	case tandem.Reset:
+		s.calls.hurry()
 		s.reload()
 	}
 }
@@ -104,19 +105,12 @@ func (s *InputSync[S, I]) load(o tandem.Object) {
 	}
 }
 
-// frame moves the others' bodies on, and runs the cues that they have reached.
+// frame moves the others' bodies on, and makes the calls that they have reached.
 func (s *InputSync[S, I]) frame() {
-	now, ripe := s.netcode.FrameTime(), s.ripe[:0]
+	now := s.netcode.FrameTime()
 	for _, b := range s.bodies {
 		b.follow(now)
-		ripe = b.takeCues(ripe)
 	}
-	s.ripe = ripe
-	for _, run := range ripe {
-		if s.removers != nil {
-			run()
-		}
-	}
-	clear(ripe)
-	s.bodies = slices.DeleteFunc(s.bodies, (*syncedBody[S, I]).ended)
+	s.calls.run(func(id tandem.ObjectID) time.Duration { return s.Time(s.room.Object(id)) })
+	s.bodies = slices.DeleteFunc(s.bodies, func(b *syncedBody[S, I]) bool { return b.gone && b.reached(b.goneAt) })
 }

@@ -17,9 +17,8 @@ type InputSync[S, I any] struct {
 	kind    string
 	rules   *rulebook[S, I]
 	// bodies are in order of id.
-	bodies []*syncedBody[S, I]
-	// ripe is scratch for the cues that a frame runs.
-	ripe     []func()
+	bodies   []*syncedBody[S, I]
+	calls    inStep
 	removers []func()
 }
 
@@ -128,15 +127,10 @@ func (s *InputSync[S, I]) Time(o tandem.Object) time.Duration {
 // when the drawn object reaches the moment of that event: at the end of a Poll, or at
 // once if there is nothing to wait for.
 func (s *InputSync[S, I]) InStep(o tandem.Object, f func()) {
-	b, moment := s.find(o), s.moment()
-	if b == nil || len(b.cues) == 0 && (moment == 0 || !b.following()) {
+	if b, moment := s.find(o), s.moment(); s.calls.waitsFor(o.ID()) || b != nil && !b.reached(moment) {
+		s.calls.add(o.ID(), moment, f)
+	} else {
 		f()
-		return
-	}
-	b.cues = append(b.cues, inputCue{moment, f})
-	if oldest := b.cues[0]; len(b.cues) > mostInputCues {
-		b.cues = b.cues[1:]
-		oldest.run()
 	}
 }
 

@@ -82,13 +82,15 @@ func TestALateJoinerGetsTheHeldKeys(t *testing.T) {
 	cy := joinPlatformer(t, sim)
 	frames := cy.film(o)
 	sim.Run(2 * time.Second)
-	for i, pose := range (*frames)[1:] {
-		if stride := (*frames)[i].Position.X - pose.Position.X; math.Abs(stride*60/runSpeed-1) > 0.15 {
+	// The hero stands until the delayed playback reaches the first packet.
+	running := slices.CompactFunc(*frames, func(a, b motion.Pose) bool { return a.Position == b.Position })[1:]
+	if len(running) < 95 {
+		t.Fatalf("the hero runs in only %d frames", len(running))
+	}
+	for i, pose := range running[1:] {
+		if stride := running[i].Position.X - pose.Position.X; math.Abs(stride*60/runSpeed-1) > 0.1 {
 			t.Fatalf("frame %d has a stride of %v", i, stride)
 		}
-	}
-	if len(*frames) < 115 {
-		t.Errorf("only %d frames show the hero", len(*frames))
 	}
 }
 
@@ -149,7 +151,7 @@ func TestAHeroOutOfSightIsNotShownAndComesBackWithACut(t *testing.T) {
 
 func TestAShotAndADespawnShowWhereTheHeroWas(t *testing.T) {
 	sim, ada, bob, o := twoGamers(t, tandem.SpawnOptions{})
-	shot, seen := tandem.Message[float64]("shot"), 0
+	shot, seen := tandem.RPC[float64]("shot"), 0
 	inStep := func(x float64) {
 		bob.heroes.InStep(bob.room.Object(o.ID()), func() {
 			if pose, _ := bob.sees(o); math.Abs(pose.Position.X-x) > 1.5*runSpeed/60 {
@@ -159,11 +161,11 @@ func TestAShotAndADespawnShowWhereTheHeroWas(t *testing.T) {
 		})
 	}
 	var end float64
-	shot.Handle(bob.room, func(_ tandem.Peer, x float64) { inStep(x) })
+	shot.Handle(bob.room, func(_ tandem.Peer, _ tandem.Object, x float64) { inStep(x) })
 	tandem.On(bob.room, func(tandem.Despawned) { inStep(end) })
 	ada.hold(sim, keys{Right: true}, time.Second)
 	pose, _ := ada.sees(o)
-	shot.Call(o, tandem.Others, pose.Position.X)
+	shot.Send(o, tandem.Others, pose.Position.X)
 	sim.Run(time.Second)
 	pose, _ = ada.sees(o)
 	end = pose.Position.X

@@ -120,7 +120,7 @@ func TestALateChangeEasesAlikeAtAnyFrameRate(t *testing.T) {
 		}
 		places = append(places, place)
 	}
-	if math.Abs(places[0]-places[1]) > 0.06 {
+	if math.Abs(places[0]-places[1]) > 0.001 {
 		t.Errorf("half way through the fade, the two are at %v", places)
 	}
 }
@@ -254,7 +254,7 @@ func TestTheBytesOfAnInputPacket(t *testing.T) {
 	for tick := range time.Duration(11) {
 		l.post(l.sender.Set(tick*heroTick, &l.body, keys{Right: true, Jump: tick == 10}))
 	}
-	if got := hex.EncodeToString(l.flying[1].packet); got != "WANT" {
+	if got := hex.EncodeToString(l.flying[1].packet); got != "10fb15bc08da61060a02" {
 		t.Error("the packet is", got)
 	}
 }

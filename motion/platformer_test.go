@@ -136,7 +136,7 @@ func (g *gamer) check(err error) {
 func (g *gamer) eachFrame(after func()) {
 	g.OnFrame(func() {
 		for o := range g.room.Objects() {
-			if o.Mine() {
+			if o.Mine() && o.Kind() == "hero" {
 				g.check(g.heroes.Set(o, g.held))
 			}
 		}
