@@ -67,6 +67,9 @@ func (b *syncedBody[S, I]) takeOver(now time.Duration) {
 
 // letGo has the receiver carry on from the present, and fall back to its delay gently.
 func (b *syncedBody[S, I]) letGo(now time.Duration) {
+	if !b.object.InSight() {
+		b.forget()
+	}
 	sender, r := b.sender, b.receiver
 	if b.sender = nil; sender == nil || len(r.player.marks) == 0 {
 		return
@@ -82,9 +85,6 @@ func (b *syncedBody[S, I]) letGo(now time.Duration) {
 	drawn, played := sender.tween.model(now, at), r.player.tween.body(at)
 	r.player.tween.slip.add(at, sender.tween.fade, &drawn, &played)
 	b.pose, b.shown, r.shown = drawn, true, at
-	if !b.object.InSight() {
-		b.forget()
-	}
 }
 
 // reached reports whether the object has been drawn at a moment, or never will be.
