@@ -135,7 +135,8 @@ func (c *Client) Reconnecting() bool { return c.reconnecting && c.err == nil }
 // Flush sends what the game has queued. Without it the next Poll does, a frame
 // later.
 func (c *Client) Flush() {
-	_, now := c.pump.Lock()
+	core, now := c.pump.Lock()
+	core.EndFrame(now)
 	c.pump.Flush(now)
 }
 

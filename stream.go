@@ -58,13 +58,16 @@ func publish[T any](r *Room, object *room.Object, v T, written time.Duration, ur
 
 	core, now := c.pump.Lock()
 	arrived := max(core.ServerTime(now)-r.origin, 0)
-	if written == writtenNow {
+	framed := written != writtenNow
+	if !framed {
 		written = arrived
 	}
 	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: arrived})
 	object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &object.Stream)
 	if urgent {
 		core.Hurry(now)
+	} else if framed {
+		core.Framed()
 	}
 	c.pump.Unlock()
 	if r.observer != nil {

@@ -9,9 +9,8 @@ const (
 	gaugeWindow = 64
 	// A path is covered for this share of the updates. For the others it runs dry for a
 	// moment, and dead reckoning bridges that.
-	gaugeQuantile = 0.85
-	// A frame sees only part of a dry spell, and misses nothing in its first moments.
-	dryAllowance = 8 * time.Millisecond
+	gaugeQuantile = 0.9
+	gaugeMargin   = 6 * time.Millisecond
 	// Once a stall has cleared, the readings from it count for no more than this.
 	stallAllowance = 200 * time.Millisecond
 )
@@ -38,7 +37,7 @@ func (g *gauge) note(arrived, needed time.Duration) {
 	sorted = slices.Insert(sorted, i, needed)
 	*slot, g.lastArrival = needed, arrived
 	g.taken++
-	g.wanted = min(sorted[int(gaugeQuantile*float64(len(sorted)-1))]-dryAllowance, needed+stallAllowance)
+	g.wanted = min(sorted[int(gaugeQuantile*float64(len(sorted)-1))]+gaugeMargin, needed+stallAllowance)
 }
 
 // A playhead is the time being shown. It changes its delay by running a little fast or
@@ -51,7 +50,17 @@ func (p *playhead) shown() time.Duration { return p.now - p.delay }
 var paces = [...]struct {
 	gap  time.Duration
 	pace float64
-}{{time.Second, 0.5}, {30 * time.Millisecond, 0.08}, {0, 0.02}}
+}{{time.Second, 0.5}, {30 * time.Millisecond, briskPace}, {0, 0.02}}
+
+// briskPace is about the most that goes unnoticed.
+const briskPace = 0.09
+
+// stretch runs slow until now.
+func (p *playhead) stretch(now time.Duration) {
+	if now > p.now {
+		p.now, p.delay = now, p.delay+time.Duration(float64(now-p.now)*briskPace)
+	}
+}
 
 func (p *playhead) advance(now, wanted time.Duration) {
 	elapsed := now - p.now

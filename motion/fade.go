@@ -1,9 +1,6 @@
 package motion
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 // fade is the share of a correction that is left. It goes quickly at first, and
 // arrives with no speed.
@@ -26,21 +23,34 @@ type correction struct {
 	usual float64
 }
 
-// A correction takes from half to twice the usual time, by the root of its size. So
-// small ones do not linger, and large ones do not jerk.
-const briefestFade, longestFade = 0.5, 2.0
+const (
+	// A correction takes time in proportion to its size, within these parts of the usual
+	// time. So small ones do not linger, and large ones do not jerk.
+	briefestFade, longestFade = 0.5, 3.0
+	// handOverFade is for a difference that no error made: that between two timelines.
+	handOverFade = 200 * time.Millisecond
+)
 
 // start keeps the shown state where it is at now, though the known one has moved.
-func (c *correction) start(now time.Duration, shown, known *state, usualLength time.Duration) {
+func (c *correction) start(now time.Duration, shown, known *state, length time.Duration) {
 	c.offset, c.twist = shown.position.Sub(known.position), known.rotation.arcTo(shown.rotation)
+	c.at, c.ends = now, now+length
+}
+
+// follow is start for the news in an update. It cuts no earlier correction short.
+func (c *correction) follow(now time.Duration, shown, known *state, usualLength time.Duration) {
+	left := c.ends - now
+	c.start(now, shown, known, 0)
 	size, stretch := c.offset.Len(), 1.0
 	if c.usual == 0 {
 		c.usual = size
 	}
 	if c.usual += (size - c.usual) / 32; c.usual > 0 {
-		stretch = min(max(math.Sqrt(size/c.usual), briefestFade), longestFade)
+		stretch = min(max(size/c.usual, briefestFade), longestFade)
 	}
-	c.at, c.ends = now, now+time.Duration(float64(usualLength)*stretch)
+	// The eye catches a flick of the heading sooner than one of the place.
+	stretch = max(stretch, min(c.twist.Len()/angleTolerance, longestFade))
+	c.ends = now + max(time.Duration(float64(usualLength)*stretch), left)
 }
 
 func (c *correction) drop() { c.ends = c.at }

@@ -24,10 +24,10 @@ type Options struct {
 	// TopSpeed is the speed beyond which no acceleration is assumed. Zero is none.
 	TopSpeed float64
 	// Limit is how long an object moves on once an update is overdue. It slows down
-	// through the second half. If zero it is 250 ms, 500 ms with Predict, and 2 s with
-	// a Tolerance.
+	// through the second half. If zero it is 800 ms, or 2 s with a Tolerance.
 	Limit time.Duration
-	// Fade is how long a correction of the usual size takes; 120 ms if zero.
+	// Fade is how long a correction of the usual size takes; 30 ms if zero. Larger ones
+	// take up to three times that. More is smoother, and further from the truth.
 	Fade time.Duration
 	// Tolerance has the owner send only when the others would be off by more than this
 	// distance, or by 2°.
@@ -41,7 +41,9 @@ type Options struct {
 
 const (
 	defaultPrecision = 0.001
-	defaultFade      = 120 * time.Millisecond
+	defaultFade      = 30 * time.Millisecond
+	defaultLimit     = 800 * time.Millisecond
+	sparingLimit     = 2 * time.Second
 	mostDelay        = 2 * time.Second
 	mostLimit        = time.Minute
 	mostRate         = 240
@@ -63,17 +65,14 @@ func newSettings(period time.Duration, o Options) *settings {
 	}
 	s.grain = grainOf(cmp.Or(s.Precision, defaultPrecision))
 	s.Precision, s.Fade = s.grain.step(), cmp.Or(s.Fade, defaultFade)
-	switch {
-	case s.Limit > 0:
-	case s.Tolerance > 0:
-		s.Limit = 2 * time.Second
-	case s.Predict:
-		s.Limit = 500 * time.Millisecond
-	default:
-		s.Limit = 250 * time.Millisecond
+	if s.Tolerance > 0 {
+		s.Limit = cmp.Or(s.Limit, sparingLimit)
 	}
+	s.Limit = cmp.Or(s.Limit, defaultLimit)
 	return s
 }
+
+func (s *settings) adaptive() bool { return !s.Predict && s.Delay == 0 }
 
 func settingsAtRate(rate int, o Options) *settings {
 	s := newSettings(time.Second/time.Duration(min(max(rate, 1), mostRate)), o)

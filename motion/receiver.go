@@ -29,6 +29,8 @@ const (
 	guessedLateness = 50 * time.Millisecond
 	// An update that is older than this when it comes is not brought all the way to the present.
 	mostLateness = time.Second
+	// dryGrace is a dry spell that is too brief to slow down for.
+	dryGrace = 10 * time.Millisecond
 	// The delay does not grow to cover a gap of more than so many periods, or this long.
 	coveredPeriods, coveredGap = 3, 300 * time.Millisecond
 )
@@ -68,8 +70,8 @@ func (r *Receiver) receive(arrived, written time.Duration, packet []byte, prompt
 	if len(r.path) == 0 {
 		r.playhead = playhead{arrived, r.wantedDelay()}
 	}
-	r.playhead.advance(arrived, r.wantedDelay())
-	if prompt && !o.Predict && o.Delay == 0 {
+	r.advance(arrived)
+	if prompt && o.adaptive() {
 		r.gauge.note(arrived, arrived-written+r.gapBefore(&u))
 	}
 	r.add(&u)
@@ -87,12 +89,29 @@ func (r *Receiver) gapBefore(u *update) time.Duration {
 
 func (r *Receiver) wantedDelay() time.Duration {
 	switch o := r.settings; {
-	case o.Predict || o.Delay > 0:
+	case !o.adaptive():
 		return o.Delay
 	case r.gauge.taken == 0:
 		return o.period + guessedLateness
 	}
 	return r.gauge.wanted
+}
+
+// advance moves the playhead to now. While the path has run dry it plays slowly, which
+// leaves less to guess.
+func (r *Receiver) advance(now time.Duration) {
+	p, o, wanted := &r.playhead, r.settings, r.wantedDelay()
+	if now <= p.now {
+		return
+	}
+	if len(r.path) > 0 {
+		newest := r.path.newest()
+		if dry := newest.at + wanted + dryGrace; now > dry && o.adaptive() && o.Tolerance == 0 && !newest.resting() {
+			p.advance(dry, wanted)
+			p.stretch(min(now, dry+o.Limit))
+		}
+	}
+	p.advance(now, wanted)
 }
 
 // add extends the path. If what is being shown was a guess, it starts a correction.
@@ -115,7 +134,7 @@ func (r *Receiver) add(u *update) {
 	cuts, carrier := shown.from.cuts, shown.from.carrier
 	r.path.add(u, r.playhead.shown(), r.settings.period)
 	if r.locate(&known); known.from.cuts == cuts && known.from.carrier == carrier && cuts == r.last.cuts && carrier == r.last.mount.id {
-		r.correction.start(now, &shown, &known, r.settings.Fade)
+		r.correction.follow(now, &shown, &known, r.settings.Fade)
 	}
 }
 
@@ -140,7 +159,7 @@ func (r *Receiver) show(pose *Pose, now time.Duration) bool {
 	if len(r.path) == 0 {
 		return false
 	}
-	r.playhead.advance(now, r.wantedDelay())
+	r.advance(now)
 	now = r.playhead.now
 	var s state
 	before, after := r.locate(&s)
@@ -189,7 +208,7 @@ func (r *Receiver) carryOn(known *state, next *mount) {
 	last.mount.find(last.mount.id, r.settings)
 	last.mount.toWorld(&shown)
 	next.fromWorld(&shown)
-	r.correction.start(now, &shown, known, r.settings.Fade)
+	r.correction.start(now, &shown, known, handOverFade)
 }
 
 // restart forgets the path. The next pose is a cut.
@@ -204,6 +223,6 @@ func (r *Receiver) takeOver(own *Pose, now time.Duration) {
 	if r.last.exists = false; r.show(&first, now) {
 		shown := state{position: own.Position, rotation: own.Rotation}
 		r.last.mount.fromWorld(&shown)
-		r.correction.start(r.playhead.now, &shown, &r.last.state, 2*r.settings.Fade)
+		r.correction.start(r.playhead.now, &shown, &r.last.state, handOverFade)
 	}
 }

@@ -19,7 +19,7 @@ const (
 
 // pushTime is how long a push is trusted. Players change their minds; gravity and
 // bends last.
-const pushTime = 0.25
+const pushTime = 0.2
 
 // A state is a pose's movement at one moment, relative to the carrier of the update
 // that it comes from.

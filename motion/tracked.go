@@ -138,7 +138,7 @@ func (e *tracked) shownTime(now time.Duration) time.Duration {
 		return now
 	}
 	r := &e.receiver
-	r.playhead.advance(now, r.wantedDelay())
+	r.advance(now)
 	return r.playhead.shown()
 }
 

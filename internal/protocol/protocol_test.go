@@ -71,7 +71,11 @@ func TestEveryMessageSurvivesTheWireAndFieldsOfALaterVersion(t *testing.T) {
 func TestAMessageThatIsCutShortIsRefused(t *testing.T) {
 	for _, sent := range examples() {
 		frame, _, _ := Cut(Append(nil, sent))
-		for length := range len(frame.Body) {
+		whole := len(frame.Body)
+		if frame.Type == TypeCast || frame.Type == TypeDelivered {
+			whole-- // a moment may be left out
+		}
+		for length := range whole {
 			if (Frame{Body: frame.Body[:length]}).Decode(blank(sent)) == nil {
 				t.Errorf("%d of the %d bytes of a %T decode", length, len(frame.Body), sent)
 			}

@@ -27,6 +27,7 @@ type sender struct {
 	aimed   bool
 	number  int64
 	lastDue time.Duration
+	framed  bool
 }
 
 type outgoing struct {
@@ -102,6 +103,20 @@ func (c *Core) Hurry(now time.Duration) {
 		}
 		s.due, s.lastDue, c.stirred = now, now, true
 	}
+}
+
+// Framed says that the waiting values are those of a frame: no newer ones will come
+// before the next.
+func (c *Core) Framed() { c.sender.framed = true }
+
+// EndFrame lets a frame's values leave now if the next frame would be too late for their
+// beat. That saves half a frame, on average, in a room with few senders.
+func (c *Core) EndFrame(now time.Duration) {
+	s := &c.sender
+	if s.framed && s.aimed && now < s.due && s.due < c.polledAt+min(c.frame, s.grid.Period/2) {
+		s.due, c.stirred = now, true
+	}
+	s.framed = false
 }
 
 // Retire forgets an object's stream: its generation has ended. It reports whether

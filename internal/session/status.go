@@ -13,8 +13,9 @@ const nudgeAfter = 500 * time.Millisecond
 
 // An activity is what the game is doing, and what the server has been told of it.
 type activity struct {
-	polledAt time.Duration
-	paused   bool
+	// frame is the time between the last two polls.
+	polledAt, frame time.Duration
+	paused          bool
 	// told is the status of the ping that left under toldIn. If sure is not set, that
 	// ping may not have arrived.
 	sure   bool
@@ -46,6 +47,7 @@ func (a *activity) statusDeadline(now time.Duration) time.Duration {
 
 // Polled notes that the game is running.
 func (c *Core) Polled(now time.Duration) {
+	c.frame = now - c.polledAt
 	c.polledAt = now
 	c.stirred = c.stirred || c.told&protocol.Stalled != 0
 }
