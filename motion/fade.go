@@ -27,6 +27,8 @@ const (
 	// A correction takes time in proportion to its size, within these parts of the usual
 	// time. So small ones do not linger, and large ones do not jerk.
 	briefestFade, longestFade = 0.5, 3.0
+	// flick is the turn, in radians, that takes the usual time.
+	flick = 0.15
 	// handOverFade is for a difference that no error made: that between two timelines.
 	handOverFade = 200 * time.Millisecond
 )
@@ -49,7 +51,7 @@ func (c *correction) follow(now time.Duration, shown, known *state, usualLength 
 		stretch = min(max(size/c.usual, briefestFade), longestFade)
 	}
 	// The eye catches a flick of the heading sooner than one of the place.
-	stretch = max(stretch, min(c.twist.Len()/angleTolerance, longestFade))
+	stretch = max(stretch, min(c.twist.Len()/flick, longestFade))
 	c.ends = now + max(time.Duration(float64(usualLength)*stretch), left)
 }
 

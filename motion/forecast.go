@@ -134,7 +134,7 @@ func spinOf(h history) Vec3 {
 	}
 	before := back.rotation(2 * stride).arcTo(middle).Scale(1 / stride.Seconds())
 	if square := spin.Dot(spin); square > 0 {
-		return spin.Scale(min(max(spin.Dot(before)/square, 0), 1))
+		return spin.Scale(min(max(2*spin.Dot(before)/square, 0), 1))
 	}
 	return Vec3{}
 }
