@@ -171,7 +171,7 @@ func TestPredictionTurnsOnAndTapersToAStop(t *testing.T) {
 				t.Fatalf("the turn does not taper: %.1f° a second", rates)
 			}
 		}
-		if math.Abs(rates[0]-40) > 1 || rates[len(rates)-1] != 0 || last.Rotation.AngleTo(heading(84).Rotation) > degree {
+		if math.Abs(rates[0]-40) > 1 || rates[len(rates)-1] > 1e-9 || last.Rotation.AngleTo(heading(84).Rotation) > degree {
 			t.Fatalf("it turns at %.1f° a second, to %v", rates, last.Rotation)
 		}
 	})

@@ -70,7 +70,7 @@ func (f *forecaster) forecast(u *update, h history, velocityGiven bool, precisio
 		return
 	}
 	var v velocities
-	v.read(h, stride, velocityGiven)
+	v.read(h, stride, velocityGiven && (stride >= sparseStride || h.keepsToItsVelocity(stride)))
 	// Along an axis on which it has stopped, as on landing, what came before says nothing.
 	moving := wholeOf(v.of[0], precision*velocitySteps).axes()
 	if u.acceleration = onAxes(v.change(0, 1), moving); stride < sparseStride {

@@ -86,3 +86,13 @@ func (r *rewinder) rotation(age time.Duration) Quat {
 	older, newer, share := r.around(age)
 	return older.rotation.Slerp(newer.rotation, share)
 }
+
+// keepsToItsVelocity reports whether the last stride went about as the game's velocities
+// say. A runner against a wall does not, nor one on a conveyor.
+func (h history) keepsToItsVelocity(stride time.Duration) bool {
+	now, back := h.newest(), rewinder{frames: h}
+	went, before := now.position.Sub(back.position(stride)).Scale(1/stride.Seconds()), back.velocity(stride)
+	// A game may move by the velocity at either end of its step.
+	slack := now.velocity.Sub(before).Len()/2 + went.Len()/20
+	return went.Sub(now.velocity.lerp(before, 0.5)).Len() <= slack
+}

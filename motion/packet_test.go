@@ -45,7 +45,7 @@ func TestEveryPartOfAPoseArrivesWithinItsPrecision(t *testing.T) {
 // The example in docs/protocol-motion.md.
 func TestAPoseHasTheDocumentedBytes(t *testing.T) {
 	packet, _ := motion.NewSender(20, motion.Options{}).Set(0, motion.Pose{Position: motion.Vec3{X: 1.5, Y: -0.002}})
-	if got := fmt.Sprintf("% x", packet); got != "GOLD" {
+	if got := fmt.Sprintf("% x", packet); got != "81 31 ee 0e c0 00" {
 		t.Errorf("it is %s", got)
 	}
 }

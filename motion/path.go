@@ -25,13 +25,25 @@ func (p *path) add(u *update, shown, period time.Duration) {
 		old++
 	}
 	*p = slices.Delete(*p, 0, old)
-	// An object that rested set off just now, and not when it was last heard of.
-	if setOff := u.pointTime(u.points) - period; len(*p) > 0 && p.newest().at < setOff && p.newest().resting() {
-		*p = append(*p, *p.newest())
-		rest := p.newest()
-		rest.at, rest.points, rest.animation, rest.cueCount = setOff, 0, rest.animation.after(setOff-rest.at), 0
+	if len(*p) > 0 && p.newest().resting() {
+		if setOff := u.setOff(p.newest(), period); p.newest().at < setOff {
+			*p = append(*p, *p.newest())
+			rest := p.newest()
+			rest.at, rest.points, rest.animation, rest.cueCount = setOff, 0, rest.animation.after(setOff-rest.at), 0
+		}
 	}
 	*p = append(*p, *u)
+}
+
+// setOff is about when an object left its rest, which may be long after it was last heard of.
+func (u *update) setOff(rest *update, period time.Duration) time.Duration {
+	periods := 1.0
+	if speed := u.velocityAt(u.points).Len(); speed > 0 && u.continues(rest) {
+		// Between starting at full speed, and gaining it evenly.
+		const slowStart, mostPeriods = 1.5, 4
+		periods = min(max(slowStart*u.point(u.points).Sub(rest.position).Len()/speed/period.Seconds(), 1), mostPeriods)
+	}
+	return u.pointTime(u.points) - time.Duration(periods*float64(period))
 }
 
 // around returns the updates before and after a time. Either may be nil.
@@ -71,6 +83,9 @@ func (s *state) between(before, after *update, at time.Duration, o *settings) {
 		start.at, start.position = after.pointTime(back+1), after.point(back+1)
 	case before != nil:
 		start.at, start.position = before.at, before.position
+	case at == end.at:
+		s.position, s.velocity = end.position, after.velocityAt(back)
+		return
 	default:
 		s.position, s.velocity = end.position, Vec3{}
 		return
@@ -80,7 +95,7 @@ func (s *state) between(before, after *update, at time.Duration, o *settings) {
 		s.position, s.velocity = start.position.plus(chord, float64(at-start.at)/float64(span)), chord.Scale(perSecond)
 		// Rounding would swamp the velocity over a sliver of a frame.
 		if span < straightSpan/4 {
-			s.velocity = before.velocityOr(after)
+			s.velocity = after.velocityAt(back)
 		}
 		return
 	}
@@ -90,13 +105,6 @@ func (s *state) between(before, after *update, at time.Duration, o *settings) {
 		start.velocity = before.velocity
 	}
 	s.curve(&start, &end, at)
-}
-
-func (u *update) velocityOr(other *update) Vec3 {
-	if u == nil {
-		return other.velocity
-	}
-	return u.velocity
 }
 
 // shareOf is how far at is from start to end.

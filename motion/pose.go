@@ -13,8 +13,8 @@ import (
 type Pose struct {
 	Position Vec3
 	Rotation Quat
-	// Velocity is in units a second. If a game never gives one, it is worked out
-	// from the positions. A shown pose always has it.
+	// Velocity is in units a second. If a game gives none, or one that the object does
+	// not keep to, it is worked out from the positions.
 	Velocity  Vec3
 	Animation Animation
 	// Teleport says that the object did not travel to this place, so nobody blends

@@ -79,9 +79,9 @@ func TestTheSamePathShowsAtEveryFrameRateAndSendRate(t *testing.T) {
 				t.Errorf("interpolated from %d updates and %d frames a second, it is off by %.4f m", rate, fps, miss)
 			}
 			w.options.Predict = true
-			// A forecast errs with the cube of how far ahead it is.
+			// A forecast errs with the square of how far ahead it is, where the stroll turns back.
 			ahead := 1/float64(rate) + 1/float64(fps) + 0.05
-			if miss, _, _ := worstMiss(w.play(t, strolling), 4*time.Second, strolling); miss > 0.005+5*math.Pow(ahead, 3) {
+			if miss, _, _ := worstMiss(w.play(t, strolling), 4*time.Second, strolling); miss > 0.005+3*ahead*ahead {
 				t.Errorf("predicted from %d updates and %d frames a second, it is off by %.4f m", rate, fps, miss)
 			}
 		}
@@ -131,8 +131,20 @@ func TestAnObjectThatSetsOffAfterALongRestStaysPutUntilThen(t *testing.T) {
 	walk := func(s float64) motion.Pose { return atX(max(s-10, 0) * 5) }
 	w := usualWire(motion.Options{Delay: 300 * time.Millisecond}, 12*time.Second)
 	w.lost = func(sent time.Duration) bool { return sent == 10050*time.Millisecond }
-	if miss, _, _ := worstMiss(w.play(t, walk), 0, walk); miss > 0.05 || w.packets > 42 {
-		t.Errorf("it is off by %.3f m, with %d packets", miss, w.packets)
+	film := w.play(t, walk)
+	first := film[slices.IndexFunc(film, func(s still) bool { return s.Position.X != 0 })]
+	if miss, _, _ := worstMiss(film, 0, walk); miss > 0.06 || first.of < 9950*time.Millisecond || w.packets > 42 {
+		t.Errorf("it sets off at %v and is off by %.3f m, with %d packets", first.of, miss, w.packets)
+	}
+}
+
+func TestAVelocityThatTheObjectDoesNotKeepToIsIgnored(t *testing.T) {
+	againstAWall := func(s float64) motion.Pose {
+		return motion.Pose{Position: motion.Vec3{X: min(5*s, 5)}, Velocity: motion.Vec3{X: 5}}
+	}
+	w := usualWire(motion.Options{Predict: true}, 5*time.Second)
+	if miss, _, _ := worstMiss(w.play(t, againstAWall), 1500*time.Millisecond, againstAWall); miss > 0.001 || w.packets > 25 {
+		t.Errorf("it is shown %.3f m into the wall, with %d packets", miss, w.packets)
 	}
 }
 

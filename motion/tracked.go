@@ -170,9 +170,6 @@ func (e *tracked) set(pose *Pose) error {
 	teleported := pose.Teleport || own.pose.Teleport && own.frame == now
 	own.pose, own.frame, own.idlePolls = *pose, now, 0
 	own.pose.Teleport, own.pose.Rotation = teleported, pose.Rotation.unit()
-	if !own.sender.velocityGiven && pose.Carrier == 0 {
-		own.pose.Velocity = own.sender.latest.velocity
-	}
 	e.carry(now)
 	return nil
 }

@@ -80,11 +80,14 @@ func (t *Tracker) Set(o tandem.Object, pose Pose) error {
 		return fault.New(fault.Closed, "the Tracker of %q objects is closed", t.kind)
 	case e != nil && e.mine && !e.gone:
 		return e.set(&pose)
-	case o.Exists() && o.Kind() != t.kind:
+	case o != t.room.Object(o.ID()):
+		return fault.New(fault.NotFound, "object %d is not of this Tracker's room", o.ID())
+	case !o.Exists():
+		return fault.New(fault.NotFound, "there is no object %d", o.ID())
+	case o.Kind() != t.kind:
 		return fault.New(fault.BadRequest, "object %d is a %q, but this Tracker is for %q objects", o.ID(), o.Kind(), t.kind)
 	}
-	// The room says best why this peer cannot write it.
-	return cmp.Or(t.stream.Set(o, nil), error(fault.New(fault.NotFound, "object %d is of another room", o.ID())))
+	return cmp.Or(t.room.Err(), error(fault.New(fault.NotOwner, "object %d belongs to peer %d; take it before you set its pose", o.ID(), e.owner)))
 }
 
 // Get returns the pose to draw. For an object of this peer's that is what was last set,
@@ -119,12 +122,12 @@ func (t *Tracker) Time(o tandem.Object) time.Duration {
 // called, inside Poll, in the frame in which the drawn object reaches the moment at which
 // that was sent. A despawned object is drawn until then.
 func (t *Tracker) InStep(o tandem.Object, f func()) {
-	e := t.follow(o)
-	if e == nil {
-		t.steps.add(o.ID(), 0, f)
-		return
+	moment := t.netcode.EventTime()
+	// An object that vanished with its owner is drawn to the end of its path.
+	if e := t.follow(o); moment == 0 && e != nil && e.gone && len(e.receiver.path) > 0 {
+		moment = e.receiver.path.newest().at
 	}
-	t.steps.add(o.ID(), min(t.netcode.EventTime(), t.netcode.FrameTime()), f)
+	t.steps.add(o.ID(), min(moment, t.netcode.FrameTime()), f)
 }
 
 // follow returns what is kept of an object of the Tracker's kind, or else nil. It brings

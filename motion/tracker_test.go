@@ -225,6 +225,7 @@ func TestTheNextHostCarriesOnWithItsObjects(t *testing.T) {
 	}
 	film := cy.watch(slime)
 	sim.Run(2 * time.Second)
+	ada.tasks = nil
 	ada.Close()
 	sim.Run(2 * time.Second)
 	if s := lastOf(film); s.Position.X < 11 || longestStep(*film) > 0.15 {

@@ -108,7 +108,9 @@ type parcel struct {
 	bytes            []byte
 }
 
-func nth(n, perSecond int) time.Duration { return time.Duration(n) * time.Second / time.Duration(perSecond) }
+func nth(n, perSecond int) time.Duration {
+	return time.Duration(n) * time.Second / time.Duration(perSecond)
+}
 
 func (w *wire) send(t testing.TB, at func(seconds float64) motion.Pose) (parcels []parcel) {
 	t.Helper()
