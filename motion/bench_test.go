@@ -39,12 +39,14 @@ func BenchmarkShow1000(b *testing.B) {
 	for _, mode := range []string{"interpolate", "predict"} {
 		b.Run(mode, func(b *testing.B) {
 			sim, bob := crowdedRace(b, motion.Options{Predict: mode == "predict"})
+			var drawing time.Duration
 			for b.Loop() {
-				b.StopTimer()
 				sim.Run(time.Second / 60)
-				b.StartTimer()
+				start := time.Now()
 				drawAll(b, bob.karts)
+				drawing += time.Since(start)
 			}
+			b.ReportMetric(float64(drawing)/float64(b.N), "ns/op")
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package motion
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -17,7 +16,7 @@ const (
 )
 
 // A whole is a vector in steps of some precision.
-type whole [3]int64
+type whole struct{ x, y, z int64 }
 
 func stepsOf(x, step float64) int64 {
 	return int64(min(max(math.Round(x/step), -largestNumber), largestNumber))
@@ -28,12 +27,12 @@ func wholeOf(v Vec3, step float64) whole {
 }
 
 func (w whole) times(step float64) Vec3 {
-	return Vec3{float64(w[0]) * step, float64(w[1]) * step, float64(w[2]) * step}
+	return Vec3{float64(w.x) * step, float64(w.y) * step, float64(w.z) * step}
 }
 
 // axes has a bit for each of the vector's parts that is not zero, X's lowest.
 func (w whole) axes() (axes uint64) {
-	for i, n := range w {
+	for i, n := range [...]int64{w.x, w.y, w.z} {
 		if n != 0 {
 			axes |= 1 << i
 		}
@@ -81,8 +80,8 @@ func (w *bitWriter) integer(n int64)  { w.natural(zigzag(n)) }
 
 // vector writes the parts that axes names.
 func (w *bitWriter) vector(v whole, axes uint64) {
-	width := w.width(zigzag(v[0]) | zigzag(v[1]) | zigzag(v[2]))
-	for i, n := range v {
+	width := w.width(zigzag(v.x) | zigzag(v.y) | zigzag(v.z))
+	for i, n := range [...]int64{v.x, v.y, v.z} {
 		if axes>>i&1 == 1 {
 			w.bits(zigzag(n), width)
 		}
@@ -104,24 +103,29 @@ func (w *bitWriter) finish() []byte {
 
 // A bitReader gives zeros past the end, so a decoder checks overran once.
 type bitReader struct {
-	bytes []byte
-	at    int
+	rest []byte
+	// pending holds count bits. Past the end, count is negative.
+	pending uint64
+	count   int
 }
 
-func (r *bitReader) overran() bool { return r.at > 8*len(r.bytes) }
+func (r *bitReader) overran() bool { return r.count < 0 }
 
 func (r *bitReader) bits(count int) uint64 {
-	var word uint64
-	if first := r.at >> 3; first+8 <= len(r.bytes) {
-		word = binary.LittleEndian.Uint64(r.bytes[first:])
-	} else {
-		for i := len(r.bytes) - 1; i >= first; i-- {
-			word = word<<8 | uint64(r.bytes[i])
-		}
+	if r.count < count {
+		r.refill()
 	}
-	word >>= r.at & 7
-	r.at += count
-	return word & (1<<count - 1)
+	v := r.pending & (1<<(count&63) - 1)
+	r.pending >>= count & 63
+	r.count -= count
+	return v
+}
+
+func (r *bitReader) refill() {
+	for ; r.count <= 56 && len(r.rest) > 0; r.count += 8 {
+		r.pending |= uint64(r.rest[0]) << (r.count & 63)
+		r.rest = r.rest[1:]
+	}
 }
 
 func (r *bitReader) flag() bool { return r.bits(1) == 1 }
@@ -139,11 +143,9 @@ func (r *bitReader) integer() int64  { return unzigzag(r.natural()) }
 
 func (r *bitReader) vector(axes uint64) (v whole) {
 	width := r.width()
-	for i := range v {
-		if axes>>i&1 == 1 {
-			v[i] = unzigzag(r.bits(width))
-		}
-	}
+	v.x = unzigzag(r.bits(width * int(axes&1)))
+	v.y = unzigzag(r.bits(width * int(axes>>1&1)))
+	v.z = unzigzag(r.bits(width * int(axes>>2&1)))
 	return v
 }
 

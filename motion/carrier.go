@@ -15,7 +15,7 @@ func (p *Pose) board(carrier *Pose) {
 	p.Position, p.Rotation, p.Velocity = undo.Rotate(p.Position.Sub(carrier.Position)), undo.Mul(p.Rotation), Vec3{}
 }
 
-// A mount is a frame of reference: a carrier as it was last seen, or the world.
+// A mount is a frame of reference: a carrier as it was last seen, or the world if it is nil or has no id.
 type mount struct {
 	id                 tandem.ObjectID
 	position, velocity Vec3
@@ -35,7 +35,7 @@ func (m *mount) find(id tandem.ObjectID, s *settings) bool {
 
 // toWorld moves a state that is relative to the mount into the world.
 func (m *mount) toWorld(s *state) {
-	if m.id != 0 {
+	if m != nil && m.id != 0 {
 		s.position, s.rotation = m.position.Add(m.rotation.Rotate(s.position)), m.rotation.Mul(s.rotation)
 		s.velocity = m.velocity.Add(m.rotation.Rotate(s.velocity))
 	}
@@ -43,7 +43,7 @@ func (m *mount) toWorld(s *state) {
 
 // fromWorld undoes toWorld, for the position and the rotation.
 func (m *mount) fromWorld(s *state) {
-	if m.id != 0 {
+	if m != nil && m.id != 0 {
 		undo := m.rotation.Inverse()
 		s.position, s.rotation = undo.Rotate(s.position.Sub(m.position)), undo.Mul(s.rotation)
 	}

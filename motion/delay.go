@@ -17,11 +17,10 @@ const (
 
 // A gauge finds the delay that the link from one owner needs.
 type gauge struct {
+	taken               int
+	wanted, lastArrival time.Duration
 	// readings is a ring of the delays that would have been just enough.
 	readings, sorted [gaugeWindow]time.Duration
-	taken            int
-	lastArrival      time.Duration
-	wanted           time.Duration
 }
 
 func (g *gauge) note(arrived, needed time.Duration) {
@@ -68,6 +67,12 @@ func (p *playhead) advance(now, wanted time.Duration) {
 		return
 	}
 	p.now = now
+	// The usual case: a slight difference.
+	if gap, last := wanted-p.delay, len(paces)-1; gap.Abs() <= paces[last-1].gap {
+		most := time.Duration(float64(elapsed) * paces[last].pace)
+		p.delay += min(max(gap, -most), most)
+		return
+	}
 	for i := 0; i < len(paces) && p.delay != wanted && elapsed > 0; i++ {
 		gap := wanted - p.delay
 		if excess := gap.Abs() - paces[i].gap; excess > 0 {

@@ -63,6 +63,6 @@ func (c *correction) apply(s *state, now time.Duration) {
 	}
 	left := fade(now-c.at, c.ends-c.at)
 	if s.position = s.position.plus(c.offset, left); c.twist != (Vec3{}) {
-		s.rotation = turnBy(c.twist.Scale(left)).Mul(s.rotation)
+		s.rotation = turnBy(c.twist.Scale(left)).times(s.rotation)
 	}
 }

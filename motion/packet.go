@@ -100,7 +100,7 @@ const usualStep = stepsInSecond / 60
 
 // expectedPoint is where trail[i] would be, going by the points after it.
 func (u *update) expectedPoint(i int) Vec3 {
-	h := u.step.Seconds()
+	h := seconds(u.step)
 	if i == 0 {
 		return u.position.plus(u.velocity, -h).plus(u.acceleration, h*h/2)
 	}
@@ -139,7 +139,7 @@ func (a *Animation) pack(w *bitWriter) {
 // unpack fills an update that has only its time. Data that is the same as lastData
 // takes no new memory.
 func (u *update) unpack(packet []byte, lastData string) error {
-	r := bitReader{bytes: packet}
+	r := bitReader{rest: packet}
 	if version := r.bits(2); version != poseVersion {
 		return fault.New(fault.BadValue, "the packet is no pose of version %d", poseVersion)
 	}
@@ -228,10 +228,8 @@ func splitRotation(q Quat) (largest uint64, lesser whole) {
 			largest = uint64(i)
 		}
 	}
-	for i := range lesser {
-		lesser[i] = stepsOf(parts[(largest+1+uint64(i))&3], math.Copysign(rotationStep, parts[largest]))
-	}
-	return largest, lesser
+	lesserParts := Vec3{parts[(largest+1)&3], parts[(largest+2)&3], parts[(largest+3)&3]}
+	return largest, wholeOf(lesserParts, math.Copysign(rotationStep, parts[largest]))
 }
 
 func joinRotation(largest uint64, lesser whole) Quat {

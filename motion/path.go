@@ -48,13 +48,13 @@ func (u *update) setOff(rest *update, period time.Duration) time.Duration {
 
 // around returns the updates before and after a time. Either may be nil.
 func (p path) around(at time.Duration) (before, after *update) {
-	for i := range p {
-		if p[i].at >= at {
-			return before, &p[i]
+	for i := len(p) - 1; i >= 0; i-- {
+		if p[i].at < at {
+			return &p[i], after
 		}
-		before = &p[i]
+		after = &p[i]
 	}
-	return before, nil
+	return nil, after
 }
 
 // between works out the movement at a time, from the updates around it.
@@ -65,7 +65,7 @@ func (s *state) between(before, after *update, at time.Duration, o *settings) {
 	}
 	if s.from, s.rotation = after, after.rotation; before != nil && after.continues(before) {
 		if before.rotation != after.rotation {
-			s.rotation = before.rotation.Slerp(after.rotation, shareOf(at, before.at, after.at))
+			s.rotation = before.rotation.slerp(after.rotation, shareOf(at, before.at, after.at))
 		}
 	} else {
 		before = nil
@@ -91,8 +91,8 @@ func (s *state) between(before, after *update, at time.Duration, o *settings) {
 		return
 	}
 	if span := end.at - start.at; span <= straightSpan {
-		chord, perSecond := end.position.Sub(start.position), float64(time.Second)/float64(span)
-		s.position, s.velocity = start.position.plus(chord, float64(at-start.at)/float64(span)), chord.Scale(perSecond)
+		s.velocity = end.position.Sub(start.position).Scale(1 / seconds(span))
+		s.position = start.position.plus(s.velocity, seconds(at-start.at))
 		// Rounding would swamp the velocity over a sliver of a frame.
 		if span < straightSpan/4 {
 			s.velocity = after.velocityAt(back)
@@ -113,7 +113,7 @@ func shareOf(at, start, end time.Duration) float64 { return float64(at-start) / 
 // velocityAt is the velocity at a point of the trail: that of the parabola through it
 // and its two nearest.
 func (u *update) velocityAt(back int) Vec3 {
-	perStep := 1 / u.step.Seconds()
+	perStep := 1 / seconds(u.step)
 	switch {
 	case back == 0:
 		return u.velocity
@@ -133,7 +133,7 @@ type knot struct {
 
 // curve follows the cubic Hermite curve between two knots.
 func (s *state) curve(start, end *knot, at time.Duration) {
-	span, t := (end.at - start.at).Seconds(), shareOf(at, start.at, end.at)
+	span, t := seconds(end.at - start.at), shareOf(at, start.at, end.at)
 	chord := end.position.Sub(start.position)
 	// A tangent of over three chords overshoots, as that of a runner against a wall would.
 	longest := 3 * chord.Len()

@@ -1,15 +1,19 @@
 package motion
 
-import "time"
+import (
+	"time"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/prefetch"
+)
 
 // A Receiver shows one object from a [Sender]'s packets, for a game that has a
 // transport of its own. What it shows depends only on the packets and when they came.
 type Receiver struct {
-	settings   *settings
-	gauge      *gauge
-	path       path
-	playhead   playhead
-	correction correction
+	settings *settings
+	gauge    *gauge
+	path     path
+	playhead playhead
 	// timed is set once the delay has come from a measurement.
 	timed bool
 	// last is of the last frame, if there was one.
@@ -19,9 +23,12 @@ type Receiver struct {
 		// cutAt is the time of the last frame that was a cut, if wasCut is set.
 		wasCut    bool
 		at, cutAt time.Duration
+		carrier   tandem.ObjectID
 		state
-		mount mount
 	}
+	correction correction
+	// mount is that of the last frame's carrier.
+	mount *mount
 }
 
 const (
@@ -54,7 +61,7 @@ func (r *Receiver) receive(arrived, written time.Duration, packet []byte, prompt
 	if o.err != nil {
 		return o.err
 	}
-	u, lastData := update{at: written, overdue: o.period}, ""
+	u, lastData := update{head: head{at: written}, outlook: outlook{overdue: o.period}}, ""
 	if len(r.path) > 0 {
 		lastData = r.path.newest().data
 	}
@@ -133,7 +140,7 @@ func (r *Receiver) add(u *update) {
 	r.correction.apply(&shown, now)
 	cuts, carrier := shown.from.cuts, shown.from.carrier
 	r.path.add(u, r.playhead.shown(), r.settings.period)
-	if r.locate(&known); known.from.cuts == cuts && known.from.carrier == carrier && cuts == r.last.cuts && carrier == r.last.mount.id {
+	if r.locate(&known); known.from.cuts == cuts && known.from.carrier == carrier && cuts == r.last.cuts && carrier == r.last.carrier {
 		r.correction.follow(now, &shown, &known, r.settings.Fade)
 	}
 }
@@ -164,20 +171,24 @@ func (r *Receiver) show(pose *Pose, now time.Duration) bool {
 	var s state
 	before, after := r.locate(&s)
 	last := &r.last
-	if cut := last.exists && s.from.cuts != last.cuts; cut || s.from.carrier != last.mount.id {
+	if cut := last.exists && s.from.cuts != last.cuts; cut || s.from.carrier != last.carrier {
 		if !r.remount(&s, cut) {
 			return false
 		}
-	} else if last.mount.id != 0 {
-		last.mount.find(last.mount.id, r.settings)
+	} else if last.carrier != 0 {
+		r.mount.find(last.carrier, r.settings)
 	}
 	r.correction.apply(&s, now)
-	last.exists, last.cuts, last.at, last.state = true, s.from.cuts, now, s
-	last.mount.toWorld(&s)
+	last.exists, last.cuts, last.at = true, s.from.cuts, now
+	last.position, last.velocity, last.rotation = s.position, s.velocity, s.rotation
+	r.mount.toWorld(&s)
 
-	*pose = Pose{Position: s.position, Rotation: s.rotation, Velocity: s.velocity, Carrier: last.mount.id, Teleport: last.wasCut && last.cutAt == now}
+	pose.Position, pose.Rotation, pose.Velocity = s.position, s.rotation, s.velocity
+	pose.Carrier, pose.Teleport = last.carrier, last.wasCut && last.cutAt == now
 	if s.from.dressed || before != nil && before.dressed || after != nil && after.dressed {
 		pose.dress(before, after, s.from, r.playhead.shown())
+	} else {
+		pose.Animation, pose.Numbers, pose.Data = Animation{}, [4]float64{}, ""
 	}
 	return true
 }
@@ -186,17 +197,22 @@ func (r *Receiver) show(pose *Pose, now time.Duration) bool {
 // so a step on or off it leaves a difference, which is corrected like any other.
 func (r *Receiver) remount(known *state, cut bool) bool {
 	last, now := &r.last, r.playhead.now
-	next := last.mount
-	if !next.find(known.from.carrier, r.settings) {
+	next := r.mount
+	if id := known.from.carrier; id == 0 {
+		next = nil
+	} else if id != last.carrier {
+		next = new(mount)
+	}
+	if next != nil && !next.find(known.from.carrier, r.settings) {
 		return false
 	}
 	if cut || !last.exists {
 		r.correction.drop()
 		last.wasCut, last.cutAt = cut, now
 	} else {
-		r.carryOn(known, &next)
+		r.carryOn(known, next)
 	}
-	last.mount = next
+	r.mount, last.carrier = next, known.from.carrier
 	return true
 }
 
@@ -205,8 +221,10 @@ func (r *Receiver) carryOn(known *state, next *mount) {
 	last, now := &r.last, r.playhead.now
 	shown := last.state
 	shown.position = shown.position.plus(shown.velocity, min(now-last.at, r.settings.Limit).Seconds())
-	last.mount.find(last.mount.id, r.settings)
-	last.mount.toWorld(&shown)
+	if last.carrier != 0 {
+		r.mount.find(last.carrier, r.settings)
+	}
+	r.mount.toWorld(&shown)
 	next.fromWorld(&shown)
 	r.correction.start(now, &shown, known, handOverFade)
 }
@@ -222,7 +240,21 @@ func (r *Receiver) takeOver(own *Pose, now time.Duration) {
 	var first Pose
 	if r.last.exists = false; r.show(&first, now) {
 		shown := state{position: own.Position, rotation: own.Rotation}
-		r.last.mount.fromWorld(&shown)
+		r.mount.fromWorld(&shown)
 		r.correction.start(r.playhead.now, &shown, &r.last.state, handOverFade)
+	}
+}
+
+// prefetch asks for what a frame is likely to read.
+func (r *Receiver) prefetch() {
+	if len(r.path) == 0 {
+		return
+	}
+	prefetch.Value(&r.path.newest().outlook)
+	for i := len(r.path) - 1; i >= max(len(r.path)-3, 0); i-- {
+		if prefetch.Value(&r.path[i].head); r.settings.Predict {
+			return
+		}
+		prefetch.Value(&r.path[i].trail[1])
 	}
 }

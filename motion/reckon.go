@@ -31,11 +31,11 @@ type state struct {
 
 // reckon works out the state at a time after the update.
 func (u *update) reckon(s *state, at time.Duration, o *settings) {
-	t, pace := taper((at - u.at).Seconds(), (u.overdue + o.Limit/2).Seconds(), (o.Limit / 2).Seconds())
+	t, pace := taper(seconds(at - u.at), seconds(u.overdue + o.Limit/2), seconds(o.Limit / 2))
 	travelled, velocity := u.travel(t, o.TopSpeed)
-	*s = state{position: u.position.Add(travelled), velocity: velocity.Scale(pace), rotation: u.rotation, from: u}
+	s.position, s.velocity, s.rotation, s.from = u.position.Add(travelled), velocity.Scale(pace), u.rotation, u
 	if u.spin != (Vec3{}) {
-		s.rotation = turnBy(u.spin.Scale(t)).Mul(u.rotation)
+		s.rotation = turnBy(u.spin.Scale(t)).times(u.rotation)
 	}
 }
 
@@ -59,8 +59,9 @@ func (u *update) travel(t, topSpeed float64) (travelled, velocity Vec3) {
 	speed := v.Len()
 	if topSpeed == 0 {
 		topSpeed = math.Inf(1)
+	} else if topSpeed < speed {
+		topSpeed = speed
 	}
-	topSpeed = max(topSpeed, speed)
 	var ahead Vec3
 	if speed > 0 {
 		ahead = v.Scale(1 / speed)
@@ -71,13 +72,16 @@ func (u *update) travel(t, topSpeed float64) (travelled, velocity Vec3) {
 		return bend(ahead, across.Scale(1/speed), speed, along, topSpeed, t)
 	}
 
-	push := min(t, timeToSpeed(v, a, topSpeed))
-	if u.course != falling {
-		push = min(push, pushTime)
+	push := t
+	if u.course != falling && push > pushTime {
+		push = pushTime
+	}
+	if reached := v.plus(a, push); reached.Dot(reached) > topSpeed*topSpeed {
+		push = timeToSpeed(v, a, topSpeed)
 	}
 	brake := push
-	if along < 0 && u.course != falling {
-		brake = min(push, speed/-along)
+	if speed+along*push < 0 && u.course != falling {
+		brake = speed / -along
 	}
 	travelled = v.Scale(t).plus(ahead, along*brake*(t-brake/2)).plus(across, push*(t-push/2))
 	return travelled, v.plus(ahead, along*brake).plus(across, push)
@@ -92,17 +96,30 @@ func timeToSpeed(v, a Vec3, speed float64) float64 {
 // bend is travel along an arc. The direction ahead changes by swerve in a second.
 func bend(ahead, swerve Vec3, speed, gain, topSpeed, t float64) (travelled, velocity Vec3) {
 	gaining := t
-	if gain > 0 {
-		gaining = min(t, (topSpeed-speed)/gain)
-	} else if gain < 0 {
-		gaining = min(t, speed/-gain)
+	if reached := speed + gain*t; reached > topSpeed {
+		gaining = (topSpeed - speed) / gain
+	} else if reached < 0 {
+		gaining = speed / -gain
 	}
 	length := speed*t + gain*gaining*(t-gaining/2)
-	angle := swerve.Len() * length / speed
-	if speed += gain * gaining; angle < 1e-9 {
-		return ahead.Scale(length), ahead.Scale(speed)
+	// The arc is as tight as it was at the start, so it is the turn of so many seconds at that speed.
+	turning := length / speed
+	square := swerve.Dot(swerve) * turning * turning
+	sinc, versine := arcTerms(square)
+	speed += gain * gaining
+	return ahead.Scale(length*sinc).plus(swerve, length*turning*versine), ahead.Scale(speed*(1-square*versine)).plus(swerve, speed*turning*sinc)
+}
+
+// seconds is d.Seconds without its divisions.
+func seconds(d time.Duration) float64 { return float64(d) * 1e-9 }
+
+// arcTerms are sin(x)/x and (1-cos(x))/x², given x². Turns within a frame or two are
+// small enough for a few terms of the series.
+func arcTerms(square float64) (sinc, versine float64) {
+	if square < 0.25 {
+		return 1 + square*(-1.0/6+square*(1.0/120-square*(1.0/5040))), 0.5 + square*(-1.0/24+square*(1.0/720-square*(1.0/40320)))
 	}
-	inward := swerve.Scale(1 / swerve.Len())
-	sin, cos := math.Sincos(angle)
-	return ahead.Scale(length*sin/angle).plus(inward, length*(1-cos)/angle), ahead.Scale(speed*cos).plus(inward, speed*sin)
+	x := math.Sqrt(square)
+	sin, cos := math.Sincos(x)
+	return sin / x, (1 - cos) / square
 }

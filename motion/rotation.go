@@ -31,7 +31,11 @@ func (q Quat) AngleTo(r Quat) float64 { return q.arcTo(r).Len() }
 
 // Mul is the rotation r followed by q.
 func (q Quat) Mul(r Quat) Quat {
-	q, r = q.orIdentity(), r.orIdentity()
+	return q.orIdentity().times(r.orIdentity())
+}
+
+// times is Mul for quaternions that are not zero.
+func (q Quat) times(r Quat) Quat {
 	return Quat{
 		q.W*r.X + q.X*r.W + q.Y*r.Z - q.Z*r.Y,
 		q.W*r.Y - q.X*r.Z + q.Y*r.W + q.Z*r.X,
@@ -52,16 +56,24 @@ func (q Quat) Rotate(v Vec3) Vec3 {
 
 // Slerp is the rotation that lies a share of the way from q to r, along the
 // shortest arc.
-func (q Quat) Slerp(r Quat, share float64) Quat {
-	q, r = q.orIdentity(), r.orIdentity()
+func (q Quat) Slerp(r Quat, share float64) Quat { return q.unit().slerp(r.unit(), share) }
+
+// slerp is Slerp for unit quaternions.
+func (q Quat) slerp(r Quat, share float64) Quat {
 	// Over an arc of under 16°, a line strays by less than 0.0001 radians.
 	const nearlyParallel = 0.99
-	dot := q.dot(r)
-	if math.Abs(dot) < nearlyParallel {
-		return turnBy(q.arcTo(r).Scale(share)).Mul(q)
+	a, b, dot := 1-share, share, q.dot(r)
+	if dot < 0 {
+		b, dot = -b, -dot
 	}
-	a, b := 1-share, math.Copysign(1, dot)*share
-	return Quat{a*q.X + b*r.X, a*q.Y + b*r.Y, a*q.Z + b*r.Z, a*q.W + b*r.W}.unit()
+	if dot < nearlyParallel || share < 0 || share > 1 {
+		return turnBy(q.arcTo(r).Scale(share)).times(q)
+	}
+	// The line's squared length is 1 - short, and k is the series for one over its root.
+	short := 2 * a * share * (1 - dot)
+	k := 1 + short*(0.5+short*(0.375+short*0.3125))
+	a, b = a*k, b*k
+	return Quat{a*q.X + b*r.X, a*q.Y + b*r.Y, a*q.Z + b*r.Z, a*q.W + b*r.W}
 }
 
 func (q Quat) dot(r Quat) float64 { return q.X*r.X + q.Y*r.Y + q.Z*r.Z + q.W*r.W }
@@ -84,21 +96,18 @@ func (q Quat) unit() Quat {
 
 // turnBy is the rotation about arc's direction by its length.
 func turnBy(arc Vec3) Quat {
-	angle := arc.Len()
-	if angle == 0 {
-		return identity
-	}
-	sin, cos := math.Sincos(angle / 2)
-	return Quat{arc.X * sin / angle, arc.Y * sin / angle, arc.Z * sin / angle, cos}
+	square := arc.Dot(arc) / 4
+	sinc, versine := arcTerms(square)
+	return Quat{arc.X * sinc / 2, arc.Y * sinc / 2, arc.Z * sinc / 2, 1 - square*versine}
 }
 
 // arcTo is the shortest arc for which turnBy(arc).Mul(q) is r.
 func (q Quat) arcTo(r Quat) Vec3 {
 	turn := r.Mul(q.Inverse())
 	axis := Vec3{turn.X, turn.Y, turn.Z}
-	sin := axis.Len()
-	if sin == 0 {
-		return Vec3{}
+	if square := axis.Dot(axis); square < 1e-3 {
+		return axis.Scale(math.Copysign(2+square*(1.0/3+square*0.15), turn.W))
 	}
+	sin := axis.Len()
 	return axis.Scale(math.Copysign(2*math.Atan2(sin, math.Abs(turn.W))/sin, turn.W))
 }

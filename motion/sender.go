@@ -87,7 +87,8 @@ func (s *Sender) remember(now time.Duration, pose *Pose) {
 	if a := pose.Animation; !first && (a.ID != u.animation.ID || (a.Time-u.animation.after(now-u.at).Time).Abs() > cueLeap) {
 		dress.addCue(cue{now, a})
 	}
-	*u = update{at: now, cuts: u.cuts, carrier: pose.Carrier, position: pose.Position, rotation: rotation, overdue: s.settings.period, outfit: dress}
+	*u = update{head: head{at: now, cuts: u.cuts, carrier: pose.Carrier, position: pose.Position, rotation: rotation}, outfit: dress}
+	u.overdue = s.settings.period
 }
 
 func (o *outfit) addCue(c cue) {
@@ -145,7 +146,7 @@ func (s *Sender) known(u *update) bool {
 // halt is the packet which says that the object has stayed where it was last set.
 func (s *Sender) halt(now time.Duration) []byte {
 	u := &s.latest
-	still := update{at: now, cuts: u.cuts, carrier: u.carrier, position: u.position, rotation: u.rotation}
+	still := update{head: head{at: now, cuts: u.cuts, carrier: u.carrier, position: u.position, rotation: u.rotation}}
 	still.outfit = outfit{animation: u.animation.after(now - u.at), numbers: u.numbers, data: u.data}
 	return s.packIfNews(still)
 }

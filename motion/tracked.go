@@ -100,7 +100,7 @@ func (e *tracked) receive(packet []byte, prompt bool) {
 // holds reports whether the receiver's newest update is this packet's.
 func (e *tracked) holds(packet []byte) bool {
 	newest := e.receiver.path.newest()
-	u := update{at: newest.at, overdue: newest.overdue}
+	u := update{head: head{at: newest.at}, outlook: outlook{overdue: newest.overdue}}
 	return u.unpack(packet, newest.data) == nil && u == *newest
 }
 

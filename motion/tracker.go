@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/bridge"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/prefetch"
 )
 
 // A Tracker sends and shows the poses of one kind of object in a room, on those objects'
@@ -105,7 +106,14 @@ func (t *Tracker) All() iter.Seq2[tandem.Object, Pose] {
 	return func(yield func(tandem.Object, Pose) bool) {
 		now := t.netcode.FrameTime()
 		var pose Pose
-		for _, e := range t.objects {
+		objects := t.objects
+		for i, e := range objects {
+			// A game's frame has emptied the cache, and waiting for memory would be most of the work.
+			const ahead = 4
+			if i+2*ahead < len(objects) {
+				prefetch.Value(objects[i+2*ahead])
+				objects[i+ahead].receiver.prefetch()
+			}
 			if e.show(&pose, now) && !yield(e.object, pose) {
 				return
 			}

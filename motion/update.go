@@ -9,8 +9,16 @@ import (
 // An update is what one packet says: the owner's newest pose, how that goes on, and
 // the way there since the last packet. With a carrier, all of it is relative to that.
 type update struct {
+	outlook
+	head
+	trail [mostTrail]Vec3
+	outfit
+}
+
+// A head is the part of an update that every frame reads.
+type head struct {
 	at time.Duration
-	// trail is the positions at each step before at, the latest first.
+	// The trail has so many points, one at each step before at, the latest first.
 	step   time.Duration
 	points int
 	// cuts counts the teleports, so that any later packet tells of one.
@@ -19,17 +27,17 @@ type update struct {
 	dressed bool // has any of outfit
 	carrier tandem.ObjectID
 
-	position Vec3
 	rotation Quat
-	trail    [mostTrail]Vec3
+	position Vec3
+}
 
+// An outlook is how an update goes on.
+type outlook struct {
 	velocity, acceleration Vec3
 	// spin is an axis, as long as the radians a second.
 	spin Vec3
 	// overdue is how long after at the next update should have come.
 	overdue time.Duration
-
-	outfit
 }
 
 const mostTrail = 7
