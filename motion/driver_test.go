@@ -105,3 +105,24 @@ func TestATrackerDrivesAnAvatar(t *testing.T) {
 		t.Errorf("the body is %+v", avatar.Body)
 	}
 }
+
+func TestAGhostsTeleportCutsOnceAtAnyFrameRate(t *testing.T) {
+	recorder := motion.NewGhostRecorder(motion.GhostOptions{})
+	for frame := range 120 {
+		pose := atX(float64(frame/61*100) + float64(frame)/60)
+		pose.Teleport = frame == 61
+		if err := recorder.Add(nth(frame, 60), pose); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, fps := range []int{7, 30, 60, 144, 1000} {
+		var avatar filmedAvatar
+		avatar.SetDriver(motion.GhostDriver(recorder.Ghost(), time.Minute, placeHero))
+		for frame := range 3 * fps {
+			avatar.frame(t, time.Minute+nth(frame, fps))
+		}
+		if longest, cuts := strides(avatar.frames); cuts != 1 || longest > 0.2 {
+			t.Errorf("at %d frames a second, %d cuts and a stride of %v", fps, cuts, longest)
+		}
+	}
+}

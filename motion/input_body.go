@@ -6,6 +6,10 @@ import (
 	"github.com/tandem/tandem"
 )
 
+// A new owner's model makes up its delay over this many times that delay, so that it
+// starts at no more than one and a half times the body's speed.
+const catchUpSpan = 4
+
 // A syncedBody is one object of an InputSync. It passes between this peer's sender
 // and the receiver as the object changes hands.
 type syncedBody[S, I any] struct {
@@ -54,12 +58,14 @@ func (b *syncedBody[S, I]) takeOver(now time.Duration) {
 	if len(p.marks) == 0 {
 		return
 	}
+	behind := min(now-p.shown, inputLeap)
 	p.playTo(max(now, p.rules.timeOf(p.marks[len(p.marks)-1].tick)))
 	p.rules.copyBody(&b.body, &p.body, b.receiver.state)
 	b.sender.encoder.cuts = p.cuts
 	if b.shown && !p.tween.uncut {
 		present := p.tween.body(now)
 		b.sender.tween.slip.add(now, p.rules.Fade, &b.pose, &present)
+		b.sender.tween.slip.least = catchUpSpan * behind
 	} else {
 		b.sender.tween.uncut = b.shown
 	}

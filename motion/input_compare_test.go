@@ -25,7 +25,7 @@ type placeAt struct {
 type runScore struct{ bytes, packets, changes, error, jolt, delay float64 }
 
 // mashAndScore plays a minute in a small arena, after the clocks have settled.
-func mashAndScore(t *testing.T, seed uint64, asPoses bool) (score runScore) {
+func mashAndScore(t *testing.T, seed uint64, asPoses, bothMove bool) (score runScore) {
 	const warmUp, length = 10 * time.Second, time.Minute
 	sim := tandemtest.New(t, tandemtest.Options{Seed: seed, Link: "rtt=60ms,jitter=10ms,loss=5%"})
 	ada, bob, pad := enterLevel(t, sim), enterLevel(t, sim), newMasher(seed)
@@ -53,6 +53,12 @@ func mashAndScore(t *testing.T, seed uint64, asPoses bool) (score runScore) {
 		own, play = heroes, func(k keys) error { return heroes.Set(o, k) }
 	}
 
+	bobPlays := func() {}
+	if bothMove {
+		bobPlays = bob.mash(sim, newMasher(seed+100), rules, shown)
+		bob.OnFrame(bobPlays)
+	}
+
 	var truth, frames []placeAt
 	ada.OnFrame(func() {
 		ada.check(play(pad.at(sim.Now())))
@@ -62,6 +68,7 @@ func mashAndScore(t *testing.T, seed uint64, asPoses bool) (score runScore) {
 	sim.Run(warmUp)
 	var delays time.Duration
 	bob.OnFrame(func() {
+		bobPlays()
 		pose, _ := shown.Get(bob.room.Object(o.ID()))
 		at := shown.Time(bob.room.Object(o.ID()))
 		frames, delays = append(frames, placeAt{at, pose.Position}), delays+bob.room.Time()-at
@@ -74,6 +81,22 @@ func mashAndScore(t *testing.T, seed uint64, asPoses bool) (score runScore) {
 	score.delay = delays.Seconds() / float64(len(frames))
 	score.error, score.jolt = errorAndJolt(truth, frames)
 	return score
+}
+
+// mash spawns a hero, and returns a frame of playing it in the way that others are shown.
+func (g *gamer) mash(sim *tandemtest.Sim, pad *masher, rules motion.Rules[hero, keys], way watched) (frame func()) {
+	o := g.spawn(tandem.SpawnOptions{})
+	if heroes, ok := way.(*motion.InputSync[hero, keys]); ok {
+		return func() { g.check(heroes.Set(o, pad.at(sim.Now()))) }
+	}
+	driver, err := motion.InputDriver(rules, func(*hero) keys { return pad.at(sim.Now()) })
+	g.check(err)
+	var body hero
+	return func() {
+		pose, _, err := driver.Drive(g.room.Time(), &body, false)
+		g.check(err)
+		g.check(way.(*motion.Tracker).Set(o, pose))
+	}
 }
 
 // errorAndJolt are the mean distance from where the hero was at the moment that a
@@ -94,19 +117,30 @@ func errorAndJolt(truth, frames []placeAt) (mean, jolt float64) {
 	return mean, jolts[len(jolts)*99/100]
 }
 
-func TestInputsTakeAThirdOfTheBytesOfPosesAndLookNoWorse(t *testing.T) {
+func meanScores(t *testing.T, bothMove bool) (inputs, poses runScore) {
 	const seeds = 8
 	var means [2]runScore
 	for i, name := range []string{"inputs", "poses"} {
 		m := &means[i]
 		for seed := range uint64(seeds) {
-			s := mashAndScore(t, seed, name == "poses")
+			s := mashAndScore(t, seed, name == "poses", bothMove)
 			t.Logf("seed %d, %s: %+.5f", seed, name, s)
 			*m = runScore{m.bytes + s.bytes/seeds, m.packets + s.packets/seeds, m.changes + s.changes/seeds, m.error + s.error/seeds, m.jolt + s.jolt/seeds, m.delay + s.delay/seeds}
 		}
 		t.Logf("%s: %.0f B/s in %.1f packets for %.1f changes, error %.2f mm, jolt %.2f mm, delay %.0f ms", name, m.bytes, m.packets, m.changes, m.error*1000, m.jolt*1000, m.delay*1000)
 	}
-	if inputs, poses := means[0], means[1]; inputs.bytes > poses.bytes/3 || inputs.error > poses.error || inputs.jolt > poses.jolt {
+	return means[0], means[1]
+}
+
+// Nearly one change in ten is lost on one of the hops, so the delay has to cover a resend.
+func TestALostChangeCostsAboutARoundTripWithBothPlayersMoving(t *testing.T) {
+	if inputs, poses := meanScores(t, true); inputs.delay > 0.22 || inputs.error > poses.error || inputs.jolt > poses.jolt {
+		t.Errorf("inputs score %+v, and poses %+v", inputs, poses)
+	}
+}
+
+func TestInputsTakeAThirdOfTheBytesOfPosesAndLookNoWorse(t *testing.T) {
+	if inputs, poses := meanScores(t, false); inputs.bytes > poses.bytes/3 || inputs.error > poses.error || inputs.jolt > poses.jolt {
 		t.Errorf("inputs have %.3f of the bytes of poses, %.2f of their error and %.2f of their jolt", inputs.bytes/poses.bytes, inputs.error/poses.error, inputs.jolt/poses.jolt)
 	}
 }

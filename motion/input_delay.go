@@ -14,7 +14,7 @@ const (
 	// Until so many changes have come, the link is presumed to lose some.
 	fewLatenesses  = 32
 	presumedTravel = 80 * time.Millisecond
-	presumedResend = 250 * time.Millisecond
+	presumedResend = 150 * time.Millisecond
 	// A change that is later than the quickest by more than this met an outage, which
 	// is not worth waiting for every time.
 	mostInputWait = 500 * time.Millisecond

@@ -6,20 +6,22 @@ import "time"
 type slip struct {
 	offset, arc Vec3
 	since       time.Duration
+	// least is how long it lasts, if that is longer than the usual fade.
+	least time.Duration
 }
 
 // add keeps the model where it is as the body snaps from one pose to another.
 func (s *slip) add(at, length time.Duration, from, to *Pose) {
 	drawn := *from
 	s.apply(at, length, &drawn)
-	*s = slip{drawn.Position.Sub(to.Position), to.Rotation.arcTo(drawn.Rotation), at}
+	*s = slip{drawn.Position.Sub(to.Position), to.Rotation.arcTo(drawn.Rotation), at, max(s.least-max(at-s.since, 0), 0)}
 }
 
 func (s *slip) apply(at, length time.Duration, pose *Pose) {
 	if s.offset == (Vec3{}) && s.arc == (Vec3{}) {
 		return
 	}
-	left := fade(max(at-s.since, 0), length)
+	left := fade(max(at-s.since, 0), max(length, s.least))
 	pose.Position = pose.Position.plus(s.offset, left)
 	if s.arc != (Vec3{}) && left > 0 {
 		pose.Rotation = turnBy(s.arc.Scale(left)).Mul(pose.Rotation)

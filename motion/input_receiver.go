@@ -20,6 +20,8 @@ type InputReceiver[S, I any] struct {
 	// now is how far the clock has been followed, if running is set.
 	now, shown time.Duration
 	running    bool
+	// joinedLate is set if the first packet was sent before this peer looked.
+	joinedLate bool
 
 	// news is the packet being read, newest first. The rest is scratch for it.
 	news         []inputMark[S, I]
@@ -123,10 +125,24 @@ func (r *InputReceiver[S, I]) play(now time.Duration) {
 	}
 	if !r.running {
 		r.delay.current, r.now, r.running = r.delay.target, now, true
+		r.startInMidRun()
 	}
 	r.delay.follow(max(now-r.now, 0))
 	r.now = max(r.now, now)
 	r.player.playTo(r.now - r.delay.current)
+}
+
+// startInMidRun starts a moving body at its first packet at the earliest, and lets the
+// delay grow from there. With the full delay it would stand until playback got to that packet.
+func (r *InputReceiver[S, I]) startInMidRun() {
+	p := &r.player
+	if !r.joinedLate || p.rules.Delay != 0 {
+		return
+	}
+	first := p.rules.timeOf(p.marks[0].tick)
+	if p.replay(first); p.tween.from.Position != p.tween.to.Position {
+		r.delay.current = min(r.delay.current, max(r.now-first, 0))
+	}
 }
 
 // Time is the time, on the sender's clock, that the last At stood for.

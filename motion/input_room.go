@@ -101,6 +101,7 @@ func (s *InputSync[S, I]) reload() {
 
 func (s *InputSync[S, I]) load(o tandem.Object) {
 	if packet, ok := tandem.Stream[[]byte](s.kind).Get(o); ok {
+		s.findOrAdd(o).receiver.joinedLate = true
 		s.receive(o, packet)
 	}
 }

@@ -33,6 +33,19 @@ type Output interface {
 // A Receipt names one call of AppendFresh. Receipts are never zero and grow.
 type Receipt uint64
 
+// An Urgency says how soon a session must hear that fresh data was lost.
+type Urgency uint8
+
+// The urgencies.
+const (
+	// Ordinary data's ack waits for a packet to ride on.
+	Ordinary Urgency = iota
+	// Urgent data is reported lost after about a round trip.
+	Urgent
+	// Expendable data is worth no ack, and need not be reported lost.
+	Expendable
+)
+
 // A Session is what a Link calls. It may call Write, Read, SendDatagram, Stats
 // and Close on the link from inside these methods.
 type Session interface {
@@ -49,7 +62,8 @@ type Session interface {
 	// MinFreshRoom and something must be appended.
 	AppendFresh(now time.Duration, packet []byte, room int, receipt Receipt) []byte
 	// Lost says that what AppendFresh gave under this receipt seems not to have
-	// arrived. Every receipt is in the end either acknowledged or reported here.
+	// arrived. Every receipt is in the end either acknowledged or reported here,
+	// unless its data was Expendable.
 	Lost(receipt Receipt)
 }
 
@@ -75,6 +89,10 @@ type Link interface {
 	// SendDatagram queues a copy of payload, which arrives whole or not at all.
 	// It is dropped if the queue is full or it goes stale there.
 	SendDatagram(now time.Duration, payload []byte)
+
+	// SetUrgency, inside AppendFresh, applies to what that call appends, which is
+	// otherwise Ordinary.
+	SetUrgency(Urgency)
 
 	// Flush runs the timers and sends what is due and what the network has room
 	// for. It returns when to call it again if nothing else happens first.

@@ -36,6 +36,8 @@ const (
 	// BeatAimed says that the low bits are those of a beat's number.
 	BeatAimed   BeatMark = 0x40
 	BeatNumbers BeatMark = 0x3f
+	// BeatUrgent is a whole mark: the values aim at no beat, and should not wait.
+	BeatUrgent BeatMark = 0x01
 )
 
 // A StreamValue is one entry of a Streams frame.

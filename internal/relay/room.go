@@ -47,6 +47,10 @@ type seat struct {
 	lastStreamed *room.Object
 	// released is set while what is in outbox may leave in a packet of its own.
 	released bool
+	// urgent is set while outbox may hold an urgent value.
+	urgent bool
+	// sparePong is set if the waiting pong answers a ping that rode with an urgent value.
+	sparePong bool
 	// withheld is the streams that the peer has written too fast to be passed on yet.
 	withheld stream.Outbox
 }

@@ -76,6 +76,16 @@ func (r *liveRoom) schedule(now time.Duration, from *Session, mark protocol.Beat
 		r.gather.Arrive(now, &from.sender, mark)
 		deadline = r.gather.Deadline()
 	}
+	if mark == protocol.BeatUrgent {
+		from.sparePong = from.pongBy != lane.Never
+		for _, member := range r.members {
+			member.urgent = member.urgent || member != from && member.outbox.Len() > 0
+		}
+		// A beat that is being gathered is about to go, and must not be split.
+		if !r.gather.Waiting() {
+			deadline = now
+		}
+	}
 	r.loop.timers.set(&r.timer, deadline)
 }
 
@@ -116,6 +126,12 @@ func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receip
 	packet = s.tally.Append(now, packet, room, s.pongBy != lane.Never, receipt)
 	if s.pongBy != lane.Never && end-len(packet) >= protocol.LongestClockFrame {
 		s.pong.Sent, s.pongBy = now, lane.Never
+		// Such a peer has no next packet for an ack to ride on. Other pongs keep their
+		// acks, which tell of an idle link's loss when a host is chosen.
+		if s.sparePong && len(packet)+room == end && s.outbox.Len() == 0 {
+			s.link.SetUrgency(lane.Expendable)
+		}
+		s.sparePong = false
 		packet = protocol.AppendPong(packet, s.pong)
 	}
 	w := protocol.NewStreamsWriter(packet, end-len(packet), s.visit)
@@ -129,6 +145,10 @@ func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receip
 		if s.loop.onForward != nil {
 			s.loop.onForward(now - object.Stream.Arrived)
 		}
+	}
+	if s.urgent {
+		s.link.SetUrgency(lane.Urgent)
+		s.urgent = s.outbox.Len() > 0
 	}
 	s.released = s.released && s.outbox.Len() > 0
 	return w.Finish(0)

@@ -34,6 +34,8 @@ type outgoing struct {
 	protocol.StreamValue
 	// left is set once a value has gone out under this sequence number.
 	left bool
+	// urgent is set if the value was hurried, and so holds for its resends too.
+	urgent bool
 }
 
 // BeginVisit drops what is left of the last room, and numbers the next.
@@ -61,13 +63,13 @@ func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint6
 		if s.slotOf == nil {
 			s.slotOf = map[room.ObjectID]int{}
 		}
-		slot = s.slots.Add(outgoing{protocol.StreamValue{Object: object, Generation: generation}, true})
+		slot = s.slots.Add(outgoing{StreamValue: protocol.StreamValue{Object: object, Generation: generation}, left: true})
 		s.slotOf[object] = slot
 	}
 	s.lastSlot = slot
 	out := s.slots.At(slot)
 	if out.left {
-		out.Sequence++
+		out.Sequence, out.urgent = out.Sequence+1, false
 	}
 	out.Value, out.Written, out.left = append(out.Value[:0], sample.Value...), sample.Written, false
 	s.outbox.Mark(slot)
@@ -94,10 +96,11 @@ func (c *Core) schedule(now time.Duration) {
 	s.number, s.aimed, s.due = next, true, c.clock.Departure(s.grid.At(next))
 }
 
-// Hurry has the values that are waiting leave now. The beat that they were aimed at
-// is still open to later ones.
+// Hurry, right after Publish, makes that value urgent. All that are waiting leave now,
+// and the beat that they were aimed at is still open to later ones.
 func (c *Core) Hurry(now time.Duration) {
-	if s := &c.sender; s.due > now {
+	s := &c.sender
+	if s.slots.At(s.lastSlot).urgent = true; s.due > now {
 		if s.aimed {
 			s.number, s.aimed = s.number-1, false
 		}
@@ -191,6 +194,7 @@ func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 	if now < s.due {
 		return packet
 	}
+	var mark protocol.BeatMark
 	w := protocol.NewStreamsWriter(packet, end-len(packet), c.visit)
 	for s.outbox.Len() > 0 {
 		slot := s.outbox.Next()
@@ -198,10 +202,12 @@ func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 		if !w.Add(out.Object, out.Generation, &out.Sample) {
 			break
 		}
-		out.left = true
+		if out.left = true; out.urgent {
+			mark = protocol.BeatUrgent
+			c.link.SetUrgency(lane.Urgent)
+		}
 		s.outbox.Sent(slot, receipt)
 	}
-	var mark protocol.BeatMark
 	if s.aimed {
 		mark = beat.Mark(s.number, s.outbox.Len() == 0)
 	}

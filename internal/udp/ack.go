@@ -74,6 +74,9 @@ func (k *acker) note(now time.Duration, seen *replayWindow, number uint64, frame
 		k.depths[0] = max(k.depths[0], uint16(min(seen.next-1-number, maxAckSpan)))
 	}
 	if !frames.elicitsAck() {
+		if frames.has(frameAside) {
+			k.rides = max(k.rides, 1) // so that its sender still learns the round trip
+		}
 		return
 	}
 	k.rides = 2

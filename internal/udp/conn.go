@@ -25,11 +25,13 @@ type Conn struct {
 	closeDue  bool
 	// migrating is set while migration has a frame to send.
 	migrating bool
-	id        ConnID
-	err       *fault.Error
-	remote    netip.AddrPort
-	heardAt   time.Duration
-	traffic   traffic
+	// urgency is that of the fresh data in the packet being built.
+	urgency lane.Urgency
+	id      ConnID
+	err     *fault.Error
+	remote  netip.AddrPort
+	heardAt time.Duration
+	traffic traffic
 
 	sealer, opener packetCipher
 	acker          acker
@@ -128,6 +130,9 @@ func (c *Conn) SendDatagram(now time.Duration, payload []byte) {
 		c.stirred = true
 	}
 }
+
+// SetUrgency implements lane.Link.
+func (c *Conn) SetUrgency(urgency lane.Urgency) { c.urgency = urgency }
 
 // Close implements lane.Link.
 func (c *Conn) Close(reason error) {

@@ -33,6 +33,7 @@ const (
 	frameChallenge
 	frameResponse
 	frameClose
+	frameAside
 )
 
 // Sizes on the wire, in bytes.

@@ -15,8 +15,9 @@ package udp
 //	8 challenge  8 bytes
 //	9 response   8 bytes
 //	10 close     code text | detail text | limit text
+//	11 aside     payload (a datagram that asks for no ack)
 //
-// Other types are skipped. Only padding, datagrams and fragments may repeat.
+// Other types are skipped. Only padding, datagrams, fragments and asides may repeat.
 
 import (
 	"encoding/binary"
@@ -33,7 +34,7 @@ type frameSet uint32
 
 const (
 	// Packets with only these frames are never owed an ack.
-	quietFrames  frameSet = 1<<framePadding | 1<<frameAck | 1<<frameChallenge | 1<<frameResponse | 1<<frameClose
+	quietFrames  frameSet = 1<<framePadding | 1<<frameAck | 1<<frameChallenge | 1<<frameResponse | 1<<frameClose | 1<<frameAside
 	promptFrames frameSet = 1<<frameHurry | 1<<frameOrdered | 1<<frameCredit
 	singleFrames frameSet = 1<<(frameClose+1) - 1 - (1<<framePadding | 1<<frameDatagram | 1<<frameFragment)
 )

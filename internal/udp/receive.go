@@ -51,7 +51,7 @@ func (c *Conn) Receive(now time.Duration, from netip.AddrPort, packet []byte, s 
 	if !c.isClient && !sameAddress(from, c.remote) {
 		c.heardElsewhere(now, from, len(packet), isNewest, &in)
 	}
-	if in.frames.has(frameDatagram) || in.frames.has(frameFragment) {
+	if in.frames.has(frameDatagram) || in.frames.has(frameFragment) || in.frames.has(frameAside) {
 		c.deliverDatagrams(now, frames, s)
 	}
 	if in.reason != nil && c.err == nil {
@@ -76,7 +76,7 @@ func (c *Conn) deliverDatagrams(now time.Duration, frames []byte, s lane.Session
 	for len(frames) > 0 && c.err == nil {
 		frameType, body, rest, _ := cutFrame(frames)
 		switch frameType {
-		case frameDatagram:
+		case frameDatagram, frameAside:
 			s.Datagram(now, body)
 		case frameFragment:
 			r := wire.NewReader(body)

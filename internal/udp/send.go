@@ -113,7 +113,7 @@ func (c *Conn) hasControl(now time.Duration) bool {
 	return c.probesDue > 0 || c.migrating || c.reader.creditDue || now >= c.acker.due || now >= c.keepAliveAt()
 }
 
-// sendPacket sends one packet, and reports whether it asks for an ack.
+// sendPacket sends one packet, and reports whether it has data or asks for an ack.
 func (c *Conn) sendPacket(now time.Duration, load cargo, s lane.Session, out lane.Output) bool {
 	p := c.newPacket(out)
 	sent := sentPacket{sentAt: now}
@@ -129,11 +129,11 @@ func (c *Conn) sendPacket(now time.Duration, load cargo, s lane.Session, out lan
 		c.reader.appendCredit(&p)
 		sent.hasCredit = true
 	}
-	if load != noData {
+	if c.urgency = lane.Ordinary; load != noData {
 		c.appendData(now, &p, &sent, load, s)
 	}
 	// A lazy ack would leave a sender that is short of window idle.
-	hurries := c.probesDue > 0 || p.frames.elicitsAck() && c.congestion.isTight(c.recovery.inFlight)
+	hurries := c.probesDue > 0 || c.urgency == lane.Urgent || p.frames.elicitsAck() && c.congestion.isTight(c.recovery.inFlight)
 	if hurries && !p.frames.isPrompt() {
 		p.add(frameHurry, nil)
 	} else if pings && !p.frames.elicitsAck() {
@@ -151,7 +151,7 @@ func (c *Conn) sendPacket(now time.Duration, load cargo, s lane.Session, out lan
 		c.recovery.evict(func(number uint64, p *sentPacket) { c.resend(number, p, s) })
 	}
 	c.transmit(c.remote, &p, sent, out)
-	return p.frames.elicitsAck()
+	return p.frames.elicitsAck() || p.frames.has(frameAside)
 }
 
 // appendData fills a packet: fresh data, then datagrams, then ordered bytes,
@@ -162,10 +162,14 @@ func (c *Conn) appendData(now time.Duration, p *builder, sent *sentPacket, load 
 		room := p.room() - frameHeader // keeps space for a hurry frame
 		body := p.begin()
 		p.b = s.AppendFresh(now, p.b, room, receiptOf(c.recovery.next))
-		if sent.hasFresh = len(p.b) > body; sent.hasFresh {
+		switch {
+		case len(p.b) == body:
+			p.b, c.urgency = p.b[:start], lane.Ordinary
+		case c.urgency == lane.Expendable:
+			p.end(frameAside, body)
+		default:
 			p.end(frameDatagram, body)
-		} else {
-			p.b = p.b[:start]
+			sent.hasFresh = true
 		}
 	}
 	if load == freshOnly {

@@ -63,6 +63,9 @@ func (l *Link) Write(data []byte) {
 	}
 }
 
+// SetUrgency implements lane.Link. TCP has its own acks and resends.
+func (*Link) SetUrgency(lane.Urgency) {}
+
 // Unsent implements lane.Link.
 func (l *Link) Unsent() int { return int(l.ordered.written - l.ordered.sent) }
 
