@@ -27,6 +27,7 @@ type liveRoom struct {
 	observer room.Observer
 	// linger is set while the room has no peer.
 	linger linger
+	echo   echo
 
 	entry *lobby.Entry
 	// origin is the server's clock at room time zero.
@@ -47,8 +48,6 @@ type seat struct {
 	lastStreamed *room.Object
 	// released is set while what is in outbox may leave in a packet of its own.
 	released bool
-	// urgent is set while outbox may hold an urgent value.
-	urgent bool
 	// sparePong is set if the waiting pong answers a ping that rode with an urgent value.
 	sparePong bool
 	// withheld is the streams that the peer has written too fast to be passed on yet.
@@ -60,6 +59,7 @@ func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State
 	r.timer.owner, r.phase = r, l.phases.take(r.seats)
 	r.gather = beat.NewGather(beat.Grid{Zero: phaseOffset(r.phase, state.Period()), Period: state.Period()})
 	r.linger.room, r.linger.owner = r, &r.linger
+	r.echo.room, r.echo.owner = r, &r.echo
 	l.rooms[entry] = r
 	l.seats.Add(int64(r.seats))
 	return r
@@ -84,6 +84,7 @@ func (r *liveRoom) close() {
 	l := r.loop
 	l.node.directory.Remove(r.entry)
 	l.timers.set(&r.timer, lane.Never)
+	l.timers.set(&r.echo.timer, lane.Never)
 	l.phases[r.phase] -= r.seats
 	l.seats.Add(-int64(r.seats))
 	delete(l.rooms, r.entry)

@@ -44,6 +44,7 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 		return
 	}
 	forward := paidFor || s.withheld.Len() == 0 && s.admitUnreliable(now, 0, len(body))
+	urgent := forward && values.Mark == protocol.BeatUrgent
 	for v := (protocol.StreamValue{}); values.Next(&v); {
 		object := r.state.Objects.Get(v.Object)
 		if object == nil || r.state.Writer(object) != s.peer || v.Generation != object.Generation ||
@@ -63,9 +64,16 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 		} else {
 			s.withhold(object)
 		}
+		if urgent {
+			r.echo.add(now, object)
+		}
 	}
 	if forward {
 		r.schedule(now, s, values.Mark)
+	}
+	if urgent {
+		s.sparePong = s.pongBy != lane.Never
+		r.hurry(now)
 	}
 }
 
@@ -75,16 +83,6 @@ func (r *liveRoom) schedule(now time.Duration, from *Session, mark protocol.Beat
 	if !r.state.NoBeat {
 		r.gather.Arrive(now, &from.sender, mark)
 		deadline = r.gather.Deadline()
-	}
-	if mark == protocol.BeatUrgent {
-		from.sparePong = from.pongBy != lane.Never
-		for _, member := range r.members {
-			member.urgent = member.urgent || member != from && member.outbox.Len() > 0
-		}
-		// A beat that is being gathered is about to go, and must not be split.
-		if !r.gather.Waiting() {
-			deadline = now
-		}
 	}
 	r.loop.timers.set(&r.timer, deadline)
 }
@@ -98,6 +96,7 @@ func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
 }
 
 func (r *liveRoom) forgetStream(object *room.Object) {
+	r.echo.due.Forget(object.Slot)
 	for _, member := range r.members {
 		member.outbox.Forget(object.Slot)
 		member.withheld.Forget(object.Slot)
@@ -145,10 +144,6 @@ func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receip
 		if s.loop.onForward != nil {
 			s.loop.onForward(now - object.Stream.Arrived)
 		}
-	}
-	if s.urgent {
-		s.link.SetUrgency(lane.Urgent)
-		s.urgent = s.outbox.Len() > 0
 	}
 	s.released = s.released && s.outbox.Len() > 0
 	return w.Finish(0)

@@ -225,6 +225,7 @@ type end struct {
 	value     []byte
 	hasFresh  bool
 	saturates bool // there is always another value
+	urgency   lane.Urgency
 	receipt   lane.Receipt
 	lost      []lane.Receipt
 
@@ -256,6 +257,7 @@ func (e *end) AppendFresh(_ time.Duration, packet []byte, room int, receipt lane
 		return packet
 	}
 	e.hasFresh, e.receipt = e.saturates, receipt
+	e.SetUrgency(e.urgency)
 	return append(packet, e.value...)
 }
 
