@@ -20,6 +20,8 @@ type mount struct {
 	id                 tandem.ObjectID
 	position, velocity Vec3
 	rotation           Quat
+	// cut is set in the frame in which the carrier teleports.
+	cut bool
 }
 
 // find brings the mount up to date with a carrier, and reports whether it is known.
@@ -28,7 +30,9 @@ func (m *mount) find(id tandem.ObjectID, s *settings) bool {
 	if id == 0 {
 		*m = mount{}
 	} else if p, ok := s.carrier(id); ok && p.check(s.Precision) == nil {
-		*m = mount{id, p.Position, p.Velocity, p.Rotation.unit()}
+		*m = mount{id, p.Position, p.Velocity, p.Rotation.unit(), p.Teleport}
+	} else {
+		m.velocity, m.cut = Vec3{}, false
 	}
 	return m.id == id
 }

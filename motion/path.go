@@ -133,7 +133,7 @@ type knot struct {
 
 // curve follows the cubic Hermite curve between two knots.
 func (s *state) curve(start, end *knot, at time.Duration) {
-	span, t := seconds(end.at - start.at), shareOf(at, start.at, end.at)
+	span, t := seconds(end.at-start.at), shareOf(at, start.at, end.at)
 	chord := end.position.Sub(start.position)
 	// A tangent of over three chords overshoots, as that of a runner against a wall would.
 	longest := 3 * chord.Len()

@@ -184,7 +184,7 @@ func (r *Receiver) show(pose *Pose, now time.Duration) bool {
 	r.mount.toWorld(&s)
 
 	pose.Position, pose.Rotation, pose.Velocity = s.position, s.rotation, s.velocity
-	pose.Carrier, pose.Teleport = last.carrier, last.wasCut && last.cutAt == now
+	pose.Carrier, pose.Teleport = last.carrier, last.wasCut && last.cutAt == now || r.mount != nil && r.mount.cut
 	if s.from.dressed || before != nil && before.dressed || after != nil && after.dressed {
 		pose.dress(before, after, s.from, r.playhead.shown())
 	} else {

@@ -31,7 +31,7 @@ type state struct {
 
 // reckon works out the state at a time after the update.
 func (u *update) reckon(s *state, at time.Duration, o *settings) {
-	t, pace := taper(seconds(at - u.at), seconds(u.overdue + o.Limit/2), seconds(o.Limit / 2))
+	t, pace := taper(seconds(at-u.at), seconds(u.overdue+o.Limit/2), seconds(o.Limit/2))
 	travelled, velocity := u.travel(t, o.TopSpeed)
 	s.position, s.velocity, s.rotation, s.from = u.position.Add(travelled), velocity.Scale(pace), u.rotation, u
 	if u.spin != (Vec3{}) {

@@ -143,6 +143,18 @@ func (s *Sender) known(u *update) bool {
 	return guess.position.Sub(u.position).Len() <= s.settings.Tolerance && guess.rotation.AngleTo(u.rotation) <= angleTolerance
 }
 
+// backdate makes all that has been set earlier by d. The next Set gives a packet.
+func (s *Sender) backdate(d time.Duration) {
+	for i := range s.history {
+		s.history[i].at -= d
+	}
+	for i := range s.latest.cueCount {
+		s.latest.cues[i].at -= d
+	}
+	s.latest.at -= d
+	s.forecaster.learner.bet.open, s.hasSent = false, false
+}
+
 // halt is the packet which says that the object has stayed where it was last set.
 func (s *Sender) halt(now time.Duration) []byte {
 	u := &s.latest

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/tandem/tandem"
@@ -25,7 +26,7 @@ type Tracker struct {
 	// objects is by rising id.
 	objects []*tracked
 	byID    map[tandem.ObjectID]*tracked
-	// owned is those of them that this peer has set. It may hold some that it has lost.
+	// owned is those of them that are this peer's. It may hold some that it has lost.
 	owned []*tracked
 	// anyGone is set while objects holds one that has been despawned.
 	anyGone bool
@@ -92,8 +93,8 @@ func (t *Tracker) Set(o tandem.Object, pose Pose) error {
 }
 
 // Get returns the pose to draw. For an object of this peer's that is what was last set,
-// or until then the newest pose of its last owner. ok is false if there is none yet, or
-// the object is out of sight.
+// or until then the pose to carry on from its last owner. ok is false if there is none
+// yet, or the object is out of sight.
 func (t *Tracker) Get(o tandem.Object) (pose Pose, ok bool) {
 	if e := t.follow(o); e != nil {
 		ok = e.show(&pose, t.netcode.FrameTime())
@@ -106,8 +107,12 @@ func (t *Tracker) All() iter.Seq2[tandem.Object, Pose] {
 	return func(yield func(tandem.Object, Pose) bool) {
 		now := t.netcode.FrameTime()
 		var pose Pose
-		objects := t.objects
-		for i, e := range objects {
+		objects, last := t.objects, tandem.ObjectID(0)
+		if len(objects) > 0 {
+			last = objects[len(objects)-1].object.ID()
+		}
+		for i := 0; i < len(objects); i++ {
+			e := objects[i]
 			// A game's frame has emptied the cache, and waiting for memory would be most of the work.
 			const ahead = 4
 			if i+2*ahead < len(objects) {
@@ -117,8 +122,18 @@ func (t *Tracker) All() iter.Seq2[tandem.Object, Pose] {
 			if e.show(&pose, now) && !yield(e.object, pose) {
 				return
 			}
+			// The game has waited for a request in its loop, and objects have come or gone.
+			if len(t.objects) != len(objects) || objects[i] != e {
+				objects, now = t.objects[:t.after(last)], t.netcode.FrameTime()
+				i = t.after(e.object.ID()) - 1
+			}
 		}
 	}
+}
+
+// after is the index of the first object with a higher id.
+func (t *Tracker) after(id tandem.ObjectID) int {
+	return sort.Search(len(t.objects), func(i int) bool { return t.objects[i].object.ID() > id })
 }
 
 // Time is the room time that the object's pose stands for.
@@ -149,8 +164,7 @@ func (t *Tracker) follow(o tandem.Object) *tracked {
 		return nil
 	case e == nil:
 		e = &tracked{tracker: t, object: o, receiver: Receiver{settings: t.settings}}
-		i, _ := slices.BinarySearchFunc(t.objects, o.ID(), func(e *tracked, id tandem.ObjectID) int { return cmp.Compare(e.object.ID(), id) })
-		t.objects, t.byID[o.ID()] = slices.Insert(t.objects, i, e), e
+		t.objects, t.byID[o.ID()] = slices.Insert(t.objects, t.after(o.ID()), e), e
 	}
 	if !o.Exists() {
 		t.bury(e)
@@ -180,6 +194,8 @@ func (t *Tracker) reset() {
 			t.bury(e)
 		} else if !e.mine || !e.object.Mine() {
 			e.forget()
+		} else if e.own != nil {
+			e.own.sender.hasSent = false // it may have been another's in the meantime
 		}
 	}
 	t.followAll()
@@ -187,7 +203,7 @@ func (t *Tracker) reset() {
 
 func (t *Tracker) afterPoll() {
 	now := t.netcode.FrameTime()
-	t.owned = slices.DeleteFunc(t.owned, func(e *tracked) bool { return !e.haltIfIdle(now) })
+	t.owned = slices.DeleteFunc(t.owned, func(e *tracked) bool { return !e.tend(now) })
 	t.steps.run(func(id tandem.ObjectID) time.Duration { return t.byID[id].shownTime(now) })
 	if !t.anyGone {
 		return
