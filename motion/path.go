@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -37,13 +38,20 @@ func (p *path) add(u *update, shown, period time.Duration) {
 
 // setOff is about when an object left its rest, which may be long after it was last heard of.
 func (u *update) setOff(rest *update, period time.Duration) time.Duration {
-	periods := 1.0
-	if speed := u.velocityAt(u.points).Len(); speed > 0 && u.continues(rest) {
-		// Between starting at full speed, and gaining it evenly.
-		const slowStart, mostPeriods = 1.5, 4
-		periods = min(max(slowStart*u.point(u.points).Sub(rest.position).Len()/speed/period.Seconds(), 1), mostPeriods)
+	const mostPeriods = 4
+	first, velocity := u.pointTime(u.points), u.velocityAt(u.points)
+	speed := velocity.Len()
+	if speed == 0 || !u.continues(rest) {
+		return first - period
 	}
-	return u.pointTime(u.points) - time.Duration(periods*float64(period))
+	least, gain := period, u.acceleration.Dot(velocity)/speed
+	if u.points > 0 {
+		least, gain = u.step, (u.velocityAt(u.points-1).Len()-speed)/seconds(u.step)
+	}
+	// It has come the distance while gaining speed as it does now.
+	distance := u.point(u.points).Sub(rest.position).Len()
+	took := 2 * distance / (speed + math.Sqrt(max(speed*speed-2*gain*distance, 0)))
+	return first - max(time.Duration(min(took, mostPeriods*seconds(period))*float64(time.Second)), least)
 }
 
 // around returns the updates before and after a time. Either may be nil.
