@@ -145,7 +145,7 @@ func (e *tracked) tend(now time.Duration) bool {
 	if !e.idle(now) {
 		return true
 	}
-	if s := &e.own.sender; now > s.latest.at && !s.sent.resting() {
+	if s := &e.own.sender; now > s.latest.at && (s.stopping || !s.sent.resting()) {
 		if packet := s.halt(now); packet != nil {
 			_ = e.tracker.netcode.Stream(e.object.ID(), packet, now, false)
 		}

@@ -227,3 +227,26 @@ func TestWrongOptionsAreNamed(t *testing.T) {
 		t.Error("a rate of 0 is taken")
 	}
 }
+
+func TestAStartAtFullSpeedIsNotShownEarly(t *testing.T) {
+	for frame := range 3 {
+		start := nth(120+frame, 60).Seconds()
+		dash := func(s float64) motion.Pose { return atX(6 * max(s-start, 0)) }
+		if miss, _, _ := worstMiss(usualWire(motion.Options{}, 3*time.Second).play(t, dash), 0, dash); miss > 0.002 {
+			t.Errorf("a start at %.3f s is off by %.3f m", start, miss)
+		}
+	}
+}
+
+func TestAStopIsToldAgainInCaseItIsLost(t *testing.T) {
+	sender, told := motion.NewSender(20, motion.Options{}), time.Duration(0)
+	for frame := range 180 {
+		now := nth(frame, 60)
+		if packet, _ := sender.Set(now, atX(5*min(now.Seconds(), 1))); packet != nil {
+			told = now - time.Second
+		}
+	}
+	if told < 100*time.Millisecond || told > 150*time.Millisecond {
+		t.Errorf("its last packet is %v after the stop", told)
+	}
+}

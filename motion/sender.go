@@ -19,11 +19,16 @@ type Sender struct {
 	latest, sent update
 	packet       []byte
 	hasSent      bool
+	// stopping is set until the news of a stop, which was at stopped, has been told enough.
+	stopping bool
+	stopped  time.Duration
 }
 
 const (
 	// A change of animation is told for so many periods, to outlast a lost packet.
 	cuePeriods = 2.5
+	// So is a stop. The others would run on for as long as it takes to notice the loss.
+	stopPeriods = 2
 	// An animation that is further than cueLeap from where it should be has been
 	// restarted. One that has drifted by animationDrift is worth a packet.
 	cueLeap        = 100 * time.Millisecond
@@ -117,8 +122,13 @@ func (s *Sender) addTrail(u *update) {
 
 // packIfNews returns the update's packet, unless the others know as much.
 func (s *Sender) packIfNews(u update) []byte {
-	if s.packet = u.pack(s.packet[:0], s.settings.grain); s.hasSent && s.known(&u) {
+	s.packet = u.pack(s.packet[:0], s.settings.grain)
+	s.stopping = s.stopping && u.resting() && u.at-s.stopped < stopPeriods*s.settings.period
+	if s.hasSent && !s.stopping && s.known(&u) {
 		return nil
+	}
+	if u.resting() && !s.sent.resting() {
+		s.stopping, s.stopped = true, u.at
 	}
 	s.sent, s.hasSent = u, true
 	return s.packet
