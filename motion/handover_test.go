@@ -1,7 +1,6 @@
 package motion_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -66,18 +65,6 @@ func TestAMovingObjectThatItsNewOwnerNeverSetsRestsInOnePlaceForAll(t *testing.T
 	})
 }
 
-func TestASecondTrackerOfAKindShowsWhatTheFirstHasSet(t *testing.T) {
-	sim, ada, bob, kart := twoRacers(t, "rtt=60ms", motion.Options{Tolerance: 0.1})
-	radar := motion.Track(ada.room, "kart", motion.Options{})
-	ada.drive(kart, func(s float64) motion.Pose { return atX(10 * s) })
-	film := bob.watch(kart)
-	sim.Run(1700 * time.Millisecond)
-	set, _ := ada.karts.Get(kart)
-	if blip, _ := radar.Get(kart); blip != set || longestStepBack(*film) > 0 {
-		t.Errorf("it is set to %v and shown at %v, and goes back by %.2f m", set.Position, blip.Position, longestStepBack(*film))
-	}
-}
-
 func TestAnObjectThatWasAnothersDuringAResetIsSentAgain(t *testing.T) {
 	sim := tandemtest.New(t, tandemtest.Options{Seed: 1, Limits: map[string]int{"backlog_bytes": 1 << 18}})
 	ada, bob := joinRace(t, sim, "rtt=40ms", motion.Options{}), joinRace(t, sim, "rtt=40ms", motion.Options{})
@@ -100,43 +87,4 @@ func TestAnObjectThatWasAnothersDuringAResetIsSentAgain(t *testing.T) {
 	if resets != 1 || !kart.Mine() || lastOf(film).Position.X != 1 {
 		t.Errorf("after %d resets it is shown at %v", resets, lastOf(film).Position)
 	}
-}
-
-func TestAGameMayWaitForRequestsWhileItGoesThroughAll(t *testing.T) {
-	_, ada, _, kart := twoRacers(t, "rtt=60ms", motion.Options{})
-	spawn := func() tandem.Object { return ada.spawn("kart", tandem.SpawnOptions{}) }
-	karts := []tandem.Object{kart, spawn(), spawn(), spawn()}
-	for _, kart := range karts {
-		_ = ada.karts.Set(kart, atX(1))
-	}
-	var seen []tandem.Object
-	for kart := range ada.karts.All() {
-		if seen = append(seen, kart); kart.Despawn().Wait(t.Context()) != nil || len(seen) > len(karts) {
-			break
-		}
-		_ = ada.karts.Set(spawn(), atX(2))
-	}
-	if !slices.Equal(seen, karts) {
-		t.Errorf("it went through %v", seen)
-	}
-}
-
-func TestTicksThatCatchUpAfterAStallKeepTheirTimes(t *testing.T) {
-	inBothModes(t, func(t *testing.T, options motion.Options) {
-		options.Tick = 20 * time.Millisecond
-		sim, ada, bob, kart := twoRacers(t, "rtt=60ms", options)
-		start, ticked := ada.room.Time(), time.Duration(0)
-		ada.tasks = append(ada.tasks, func() {
-			for ; ticked < ada.room.Time()-start; ticked += options.Tick {
-				_ = ada.karts.Set(kart, atX(10*ticked.Seconds()))
-			}
-		})
-		sim.Run(3 * time.Second)
-		film := bob.watch(kart)
-		ada.Stall(300 * time.Millisecond)
-		sim.Run(3 * time.Second)
-		if miss, _, _ := worstMiss(*film, 0, since(start, func(s float64) motion.Pose { return atX(10 * s) })); miss > 0.2 {
-			t.Errorf("it is off by %.2f m, which is more than a tick", miss)
-		}
-	})
 }

@@ -106,10 +106,21 @@ func (s *InputSync[S, I]) Get(o tandem.Object) (pose Pose, ok bool) {
 // despawned stays until it is drawn at the moment of its end.
 func (s *InputSync[S, I]) All() iter.Seq2[tandem.Object, Pose] {
 	return func(yield func(tandem.Object, Pose) bool) {
-		for i := 0; i < len(s.bodies); i++ {
+		if len(s.bodies) == 0 {
+			return
+		}
+		last := s.bodies[len(s.bodies)-1].object.ID()
+		for i := 0; i < len(s.bodies) && s.bodies[i].object.ID() <= last; i++ {
 			b := s.bodies[i]
 			if pose, ok := b.drawn(s.netcode.FrameTime()); ok && !yield(b.object, pose) {
 				return
+			}
+			// The game has waited for a request in its loop, and objects have come or gone.
+			if i >= len(s.bodies) || s.bodies[i] != b {
+				var found bool
+				if i, found = s.search(b.object); !found {
+					i--
+				}
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func (own *ownership) stamp(now time.Duration) time.Duration {
 		s.backdate(last + tick - latest)
 		return latest
 	}
-	return at
+	return max(at, last)
 }
 
 // send gives the last pose to the Sender.
@@ -145,13 +145,19 @@ func (e *tracked) tend(now time.Duration) bool {
 	if !e.idle(now) {
 		return true
 	}
-	if s := &e.own.sender; now > s.latest.at && (s.stopping || !s.sent.resting()) {
-		if packet := s.halt(now); packet != nil {
-			_ = e.tracker.netcode.Stream(e.object.ID(), packet, now, false)
-		}
-	}
+	e.halt(now)
 	e.rideOn(now)
 	return true
+}
+
+// halt tells the others that the object has stayed where it was last set.
+func (e *tracked) halt(now time.Duration) {
+	if s := &e.own.sender; s.stopping || !s.sent.resting() {
+		at := max(now, s.latest.at+time.Millisecond)
+		if packet := s.halt(at); packet != nil {
+			_ = e.tracker.netcode.Stream(e.object.ID(), packet, at, false) // as in tend
+		}
+	}
 }
 
 func (e *tracked) idle(now time.Duration) bool {

@@ -64,8 +64,14 @@ func Track(room *tandem.Room, kind string, options Options) *Tracker {
 	return t
 }
 
-// Close stops tracking. A Tracker whose room has ended needs no Close.
+// Close stops tracking, and leaves what it has set at rest. A Tracker whose room has
+// ended needs no Close.
 func (t *Tracker) Close() {
+	for _, e := range t.owned {
+		if _ = e.sendIfWaiting(); e.own != nil {
+			e.halt(t.netcode.FrameTime())
+		}
+	}
 	for _, remove := range t.remove {
 		remove()
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -135,6 +136,19 @@ func TestEachOfMotionsSettingsChangesTheRun(t *testing.T) {
 		before, _ := runMotionWith(run)
 		if after, err := runMotionWith(run + c.flags); err != nil || after == before {
 			t.Errorf("%s gives %v and %s", c.flags, err, after)
+		}
+	}
+}
+
+func TestMotionSaysWhenATraceSeemsNotToBeInMetres(t *testing.T) {
+	trace := "t,x,y,z\n"
+	for i := range 100 {
+		trace += fmt.Sprintf("%.2f,%d,0,0\n", float64(i)/20, 10*i)
+	}
+	amongFiles(t, map[string]string{"pixels.csv": trace})
+	for args, hints := range map[string]bool{"pixels.csv": true, "pixels.csv --teleport-distance 100": false} {
+		if out, err := runMotionWith(args); err != nil || strings.Contains(out, "not in metres") != hints {
+			t.Errorf("%s gives %v and\n%s", args, err, out)
 		}
 	}
 }

@@ -67,6 +67,9 @@ func (r Report) String() string {
 	}
 	fmt.Fprintf(&text, "\n%d of %d frames scored; teleports: %d. Tandem's bytes are all that its sender puts on the wire.\n", r.ScoredFrames, r.Frames, r.Teleports)
 	text.WriteString("The others' are bare 32-bit numbers with IP and UDP headers: no encryption, acks or clock.\n")
+	if r.Teleports > 1 && float64(r.Teleports) > r.Seconds {
+		text.WriteString("That is over one teleport a second. If the trace is not in metres, raise --teleport-distance.\n")
+	}
 	return text.String()
 }
 
