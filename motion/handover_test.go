@@ -75,13 +75,14 @@ func TestAnObjectThatWasAnothersDuringAResetIsSentAgain(t *testing.T) {
 	film := bob.watch(kart)
 	sim.Run(time.Second)
 	ada.SetLink("loss=100%")
-	bob.own(kart).Take()
-	sim.Run(500 * time.Millisecond)
-	bob.own(kart).Give(bob.room.Peer(ada.room.Self().ID()))
-	for range 20 {
+	for i := range 20 {
 		tandem.Message[[]byte]("map").Send(bob.room, tandem.Others, make([]byte, 30<<10))
-		sim.Run(100 * time.Millisecond)
+		if sim.Run(100 * time.Millisecond); i == 14 {
+			bob.own(kart).Take()
+		}
 	}
+	bob.own(kart).Give(bob.room.Peer(ada.room.Self().ID()))
+	sim.Run(200 * time.Millisecond)
 	ada.SetLink("rtt=40ms")
 	sim.Run(8 * time.Second)
 	if resets != 1 || !kart.Mine() || lastOf(film).Position.X != 1 {
