@@ -54,6 +54,8 @@ type Client struct {
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
 	watches map[protocol.RequestID]*Watch
+	// castFrame is for building one, which the link copies.
+	castFrame []byte
 }
 
 // Connect starts to connect to the server at address, which is host:port, or

@@ -142,9 +142,13 @@ func (r *Room) CatchingUp() bool { return r.catchingUp }
 const mostProblems = 64
 
 type handlers struct {
-	eventHandlers  handlerList[Event]
-	streamHandlers handlerList[*room.Object]
-	pollHandlers   handlerList[struct{}]
+	eventHandlers   handlerList[Event]
+	streamHandlers  handlerList[*room.Object]
+	pollHandlers    handlerList[struct{}]
+	payloadHandlers handlerList[payload]
+	partingHandlers handlerList[struct{}]
+	// parting is set while partingHandlers run.
+	parting bool
 	// handling is the event whose handlers are running.
 	handling Event
 	// problems arose in the game's own calls, where no handler may run.

@@ -53,6 +53,8 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 		})
 	case protocol.TypeEntered:
 		return read(frame, c.entered)
+	case protocol.TypeInherited:
+		return read(frame, c.inherit)
 	case protocol.TypePage:
 		return read(frame, c.paged)
 	case protocol.TypeCommit:
@@ -66,6 +68,10 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 			return true
 		})
 	case protocol.TypeDelivered:
+		if payload, ok := protocol.ReadPayload(frame); ok && c.inRoom() {
+			c.room.takePayload(payload)
+			return true
+		}
 		return !c.inRoom() || read(frame, c.room.delivered)
 	}
 	return true

@@ -72,7 +72,11 @@ func (p *playback) Stream(at time.Duration, v *protocol.StreamValue) {
 
 func (p *playback) Cast(at time.Duration, message *room.Sent) {
 	p.now = at
-	p.room.delivered(&protocol.Delivered{Sent: *message})
+	if message.Payload {
+		p.room.takePayload(protocol.Payload{Peer: message.From, Bytes: message.Value})
+	} else {
+		p.room.delivered(&protocol.Delivered{Sent: *message})
+	}
 }
 
 func (p *playback) Poll(at time.Duration) {

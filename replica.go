@@ -53,6 +53,7 @@ func (r *Room) commit(m *protocol.Commit) bool {
 	if r.observer != nil {
 		r.observer.Commit(r.Time(), &r.state, m.Changes)
 	}
+	r.dropOldInheritance()
 	r.emitAll(events)
 	return true
 }
@@ -76,6 +77,8 @@ func (r *Room) emitAll(events []Event) {
 		switch e := event.(type) {
 		case Streamed:
 			r.streamed(e.Object.data())
+		case payload:
+			r.payloadHandlers.call(e)
 		case *errand:
 			if r.IsHost() && !e.void {
 				r.errands.add(e)
@@ -153,6 +156,9 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 		player, _ := r.Claimant(c.Key)
 		events = append(events, Released{c.Key, player})
 	case *room.Sent:
+		if c.Payload {
+			return append(events, payload{c.From, c.Value})
+		}
 		if c.Errand != 0 {
 			return append(events, &errand{Sent: c, runsLeft: errandRuns})
 		}
@@ -243,6 +249,7 @@ func (r *Room) reset(m *protocol.Reset) bool {
 		return e.update <= m.Decided || m.State.Term != r.state.Term || e.PerRound && m.State.Round != r.state.Round
 	})
 	r.state = *m.State
+	r.dropOldInheritance()
 	r.adoptStreams()
 	if r.observer != nil {
 		r.observer.Snapshot(r.Time(), &r.state)
@@ -269,5 +276,8 @@ func (r *Room) end(err *Error) {
 	r.eventHandlers.clear()
 	r.streamHandlers.clear()
 	r.pollHandlers.clear()
+	r.payloadHandlers.clear()
+	r.partingHandlers.clear()
+	r.dropOldInheritance()
 	r.problems = nil
 }

@@ -108,8 +108,8 @@ func (c *Client) nextID() protocol.RequestID { return c.lastID + 1 }
 // ask sends a request. If it returns an error, finish will not be called.
 func (c *Client) ask(m protocol.Message, finish func(results []int64, err *Error)) *Error {
 	frame := protocol.Append(nil, m)
-	if c.connected && len(frame) > protocol.LongestRequest(c.limits) {
-		return protocol.RequestTooLong(c.limits, uint64(len(frame)))
+	if c.connected && len(frame) > protocol.LongestRequest(c.limits, m.Type()) {
+		return protocol.RequestTooLong(c.limits, m.Type(), uint64(len(frame)))
 	}
 	if err := c.write(frame); err != nil {
 		return err

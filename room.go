@@ -36,6 +36,8 @@ type Room struct {
 	departed departed
 	// early holds stream values that overtook their spawn or change of owner.
 	early map[room.ObjectID]protocol.StreamValue
+	// inherited is the hand-over for this peer's present or coming term as host.
+	inherited protocol.Inherited
 	// attachments are the netcode packages' own.
 	attachments map[any]*any
 }
@@ -125,7 +127,7 @@ func (r *Room) Properties() iter.Seq2[string, Value] { return allProperties(r) }
 func (r *Room) Leave() *Request {
 	request := &Request{client: r.client}
 	var err *Error
-	if r.gone() != nil {
+	if r.announceParting(); r.gone() != nil {
 		err = r.errLeft()
 	} else {
 		r.settleKeptObjects()
@@ -153,6 +155,7 @@ func (r *Room) Kick(peer Peer, reason string) *Request {
 
 // HandOver makes another peer the host. Only the host can.
 func (r *Room) HandOver(to Peer) *Request {
+	r.announceParting()
 	r.settleKeptObjects()
 	return r.request(nil, &room.HandOver{Peer: to.idIn(r)})
 }

@@ -54,6 +54,7 @@ const (
 	GraceSeconds
 	LingerSeconds
 	EmptyRooms
+	HandOverBytes
 
 	Count
 )
@@ -105,6 +106,7 @@ var table = [Count]struct {
 	GraceSeconds:         {"grace_seconds", 600, 86_400},
 	LingerSeconds:        {"linger_seconds", 3600, 30 * 86_400},
 	EmptyRooms:           {"empty_rooms", 1000, 1_000_000},
+	HandOverBytes:        {"hand_over_bytes", mib, 32 * mib},
 }
 
 // String is the limit's name.

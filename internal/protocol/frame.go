@@ -32,20 +32,22 @@ const (
 	TypeSeen      Type = 6
 
 	// On the ordered lane.
-	TypeHello   Type = 16
-	TypeWelcome Type = 17
-	TypeAnswer  Type = 18
-	TypeEntered Type = 19
-	TypeCommit  Type = 20
-	TypeRemoved Type = 21
-	TypeReset   Type = 22
-	TypePage    Type = 23
-	TypeUnwatch Type = 24
+	TypeHello     Type = 16
+	TypeWelcome   Type = 17
+	TypeAnswer    Type = 18
+	TypeEntered   Type = 19
+	TypeCommit    Type = 20
+	TypeRemoved   Type = 21
+	TypeReset     Type = 22
+	TypePage      Type = 23
+	TypeUnwatch   Type = 24
+	TypeInherited Type = 25
 
-	TypeJoin   Type = 64
-	TypeLeave  Type = 65
-	TypeUpdate Type = 66
-	TypeList   Type = 67
+	TypeJoin     Type = 64
+	TypeLeave    Type = 65
+	TypeUpdate   Type = 66
+	TypeList     Type = 67
+	TypeBequeath Type = 68
 
 	firstRequest Type = 64
 	lastRequest  Type = 127

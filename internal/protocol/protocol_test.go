@@ -45,6 +45,8 @@ func examples() []Message {
 		&Commit{Changes: []room.Change{&room.Written{Field: level, By: 1}, &room.Released{Key: "orb"}}},
 		&List{ID: 5, Watch: true, After: 4, Size: 10, Filter: filter},
 		&Unwatch{List: 5},
+		&Bequeath{ID: 6, Term: 2, State: []byte("coins")},
+		&Inherited{Term: 3, State: []byte("coins")},
 		&Page{ID: 5, Next: 9, Rooms: []Listing{{Serial: 6, Unchanged: true}, {Serial: 9, Name: "Dogs", Players: 1, MaxPlayers: 8, Fields: []room.Field{level}}}},
 		&Cast{Visit: 1, Round: 1, Send: room.Send{Audience: room.ToPeers, Peers: []room.PeerID{3}, Name: "puff", Value: []byte{0}}},
 		&Delivered{Visit: 1, Sent: room.Sent{From: 1, Name: "puff", Value: []byte{0}}},

@@ -149,14 +149,21 @@ func (m *Delivered) layout(c *wire.Codec) {
 	m.Layout(c)
 }
 
-// LongestRequest is the length of the longest frame that a server reads. One
-// value of the largest size always fits, whatever the limits were changed to.
-func LongestRequest(l *limits.Set) int {
+// LongestRequest is the length of the longest frame of a type that a server reads.
+// One value of the largest size always fits, whatever the limits were changed to.
+func LongestRequest(l *limits.Set, t Type) int {
 	const framing = 16 << 10
+	if t == TypeBequeath {
+		return l[limits.HandOverBytes] + framing
+	}
 	return max(l[limits.UpdateBytes], l[limits.MessageBytes]+framing, l[limits.PropertyBytes]*2+framing)
 }
 
 // RequestTooLong is the error for a frame that is over LongestRequest.
-func RequestTooLong(l *limits.Set, length uint64) *fault.Error {
-	return l.Exceeded(limits.UpdateBytes, fault.TooLarge, "the request has %d bytes", length)
+func RequestTooLong(l *limits.Set, t Type, length uint64) *fault.Error {
+	limit := limits.UpdateBytes
+	if t == TypeBequeath {
+		limit = limits.HandOverBytes
+	}
+	return l.Exceeded(limit, fault.TooLarge, "the request has %d bytes", length)
 }

@@ -24,6 +24,9 @@ type backlog struct {
 	// queued is the bytes in frames, and events the part that a snapshot could
 	// stand in for.
 	queued, events int
+	// spared is the size of the newest hand-over among the events. Like a snapshot, it
+	// does not count against the limit.
+	spared, handOvers int
 	// accounted is the session's part of the node's backlog.
 	accounted int
 	// behind is set from when events were dropped until the Reset is sent.
@@ -31,8 +34,8 @@ type backlog struct {
 }
 
 type queuedFrame struct {
-	bytes []byte
-	event bool
+	bytes           []byte
+	event, handOver bool
 }
 
 // send queues a frame that must arrive whatever happens.
@@ -44,20 +47,24 @@ func (s *Session) sendEvent(frame []byte) {
 	if s.behind {
 		return
 	}
-	s.enqueue(queuedFrame{frame, true})
+	s.enqueue(queuedFrame{bytes: frame, event: true})
 	if s.room != nil && s.overBudget() {
 		s.frames = slices.DeleteFunc(s.frames, func(f queuedFrame) bool { return f.event })
 		s.queued, s.events, s.behind = s.queued-s.events, 0, true
+		if s.handOvers > 0 {
+			s.spared, s.handOvers, s.inheritedIn = 0, 0, 0
+		}
 	}
 }
 
 func (s *Session) overBudget() bool {
 	l, node := s.limits(), s.loop.node
-	if s.events > l[limits.BacklogBytes] {
+	events := s.events - s.spared
+	if events > l[limits.BacklogBytes] {
 		return true
 	}
 	total := int64(l[limits.TotalBacklogBytes])
-	return s.events > 0 && node.backlog.Load() > total && int64(s.events)*node.sessions.Load() > total
+	return events > 0 && node.backlog.Load() > total && int64(events)*node.sessions.Load() > total
 }
 
 func (s *Session) enqueue(f queuedFrame) {
@@ -84,6 +91,14 @@ func (b *backlog) count(f queuedFrame, sign int) {
 	if f.event {
 		b.events += sign * len(f.bytes)
 	}
+	if !f.handOver {
+		return
+	}
+	if b.handOvers += sign; sign > 0 {
+		b.spared = len(f.bytes)
+	} else if b.handOvers == 0 {
+		b.spared = 0
+	}
 }
 
 // clogged reports whether the peer should get no more answers for now.
@@ -108,6 +123,7 @@ func (s *Session) feed() {
 	s.frames = nil
 	if s.behind && s.link.Unsent() == 0 && s.linkHasRoom() && !s.away {
 		s.behind = false
+		s.inheritBeforeSnapshot()
 		s.send(&protocol.Reset{Decided: s.decided, State: s.room.state})
 		if errands := s.room.state.Errands(); s.room.state.Host == s.peer && len(errands) > 0 {
 			s.send(&protocol.Commit{Changes: errands})

@@ -15,7 +15,7 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 		return
 	}
 	if r.observer != nil {
-		r.observer.Commit(r.time(), r.state, changes)
+		r.observer.Commit(r.time(), r.state, slices.DeleteFunc(slices.Clone(changes), room.Told))
 	}
 	var relist bool
 	var password *string
@@ -28,6 +28,10 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 			if s := r.member(change.Peer); s != nil {
 				s.sendMessagesAmong(by, changes[:i])
 				r.expel(s, kicked(r.state.Name, change.Reason))
+			}
+		case *room.Appointed:
+			if s := r.member(change.Host); s != nil {
+				s.inheritBeforeCommit()
 			}
 		case *room.Configured:
 			relist, password = true, cmp.Or(change.Password, password)

@@ -39,6 +39,8 @@ type Loop struct {
 	ready     []*Session
 	phases    phases
 	onForward func(held time.Duration)
+	// datagram is for building one, which its link copies.
+	datagram []byte
 	// seats measures the loop's load, for other loops to read.
 	seats atomic.Int64
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -60,9 +61,14 @@ func (s *Session) drainRequests(now time.Duration) {
 }
 
 func (s *Session) nextFrame() (protocol.Frame, bool) {
-	frame, ok, err := s.assembler.Next(s.link, protocol.LongestRequest(s.limits()))
+	l := s.limits()
+	longest := max(protocol.LongestRequest(l, protocol.TypeUpdate), protocol.LongestRequest(l, protocol.TypeBequeath))
+	frame, ok, err := s.assembler.Next(s.link, longest)
 	if err != nil {
 		s.hangUp("a frame's length is malformed")
+	}
+	if len(frame.Body) > protocol.LongestRequest(l, frame.Type) {
+		frame.Oversized, frame.Body = uint64(len(frame.Body)), frame.Body[:binary.MaxVarintLen64]
 	}
 	return frame, ok
 }
@@ -84,7 +90,7 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 	}
 	switch {
 	case frame.Oversized > 0:
-		s.refuse(frame, protocol.RequestTooLong(s.limits(), frame.Oversized))
+		s.refuse(frame, protocol.RequestTooLong(s.limits(), frame.Type, frame.Oversized))
 	case frame.Type == protocol.TypeHello:
 		dispatch(s, now, frame, s.greet)
 	case frame.Type == protocol.TypeJoin:
@@ -93,6 +99,8 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 		dispatch(s, now, frame, s.leave)
 	case frame.Type == protocol.TypeUpdate:
 		dispatch(s, now, frame, s.update)
+	case frame.Type == protocol.TypeBequeath:
+		dispatch(s, now, frame, s.bequeath)
 	case frame.Type == protocol.TypeList:
 		dispatch(s, now, frame, s.list)
 	case frame.Type == protocol.TypeUnwatch:
@@ -121,7 +129,7 @@ func (s *Session) refuse(frame protocol.Frame, err *fault.Error) {
 	switch {
 	case frame.Type == protocol.TypeHello:
 		s.link.Close(err)
-	case frame.Type == protocol.TypeUpdate:
+	case frame.Type == protocol.TypeUpdate || frame.Type == protocol.TypeBequeath:
 		s.refused.add(s.decided)
 		s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: s.decided, Err: err}))
 	case frame.Type.IsRequest():
@@ -150,6 +158,7 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 	s.room.commit(s.peer, outcome.Changes)
 	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
 	if s.room.state.Term != term {
+		s.charge(now, 0, len(state.Bequest.State))
 		s.room.notePresence(s) // the role may have been handed to a peer that is not fit
 	}
 	return nil

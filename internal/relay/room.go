@@ -52,6 +52,8 @@ type seat struct {
 	sparePong bool
 	// withheld is the streams that the peer has written too fast to be passed on yet.
 	withheld stream.Outbox
+	// inheritedIn is the last term whose hand-over is on its way to the peer.
+	inheritedIn uint64
 }
 
 func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State) *liveRoom {
@@ -70,6 +72,7 @@ func (r *liveRoom) startObserver(app string) (err *fault.Error) {
 		r.observer, err = observe(app, r.state)
 	}
 	if r.observer != nil {
+		r.state.Record = true // asked for or not, the host must know to film
 		r.observer.Snapshot(r.time(), r.state)
 	}
 	return err
@@ -95,6 +98,7 @@ func (r *liveRoom) seat(s *Session, join *protocol.Join, peer room.PeerID, creat
 	s.seat = seat{room: r, peer: peer, inState: r.state.Peers.Get(peer), visit: join.Visit}
 	r.linger.stop()
 	r.members = append(r.members, s)
+	s.inheritBeforeSnapshot()
 	s.send(&protocol.Entered{ID: join.ID, Created: created, Peer: peer, Origin: r.origin, Beat: r.gather.Zero, State: r.state})
 	if errands := r.state.Errands(); r.state.Host == peer && len(errands) > 0 {
 		s.send(&protocol.Commit{Changes: errands})

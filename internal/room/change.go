@@ -320,6 +320,8 @@ type Sent struct {
 	// Errand is set on a message that the host must mark as Handled.
 	Errand   uint64
 	PerRound bool
+	// Payload marks a message of the netcode's own, which has only From and a raw Value.
+	Payload bool
 	// Moment is that of the op.
 	Moment time.Duration
 	// To is who gets it, in rising order. It is not sent.
@@ -328,7 +330,11 @@ type Sent struct {
 
 // Layout codes the message.
 func (m *Sent) Layout(c *wire.Codec) {
-	c.Flags(&m.PerRound)
+	if c.Flags(&m.PerRound, &m.Payload); m.Payload {
+		wire.Uint(c, &m.From)
+		c.Rest(&m.Value)
+		return
+	}
 	wire.Uint(c, &m.Errand)
 	wire.Uint(c, &m.From)
 	wire.Uint(c, &m.Object)

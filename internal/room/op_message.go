@@ -37,6 +37,8 @@ type Send struct {
 	Name     string
 	Value    []byte
 	PerRound bool
+	// Payload marks a message of the netcode's own, which has one of Peers and a raw Value.
+	Payload bool
 	// Moment is the room time of the frame in which the sender asked, if the object
 	// has a stream. Others use it to show the message in step with that.
 	Moment time.Duration
@@ -44,7 +46,10 @@ type Send struct {
 
 // Layout codes the message.
 func (m *Send) Layout(c *wire.Codec) {
-	c.Flags(&m.PerRound)
+	if c.Flags(&m.PerRound, &m.Payload); m.Payload {
+		m.layoutPayload(c)
+		return
+	}
 	wire.Uint(c, &m.Audience)
 	wire.List(c, &m.Peers, anyCount, func(peer *PeerID, c *wire.Codec) { wire.Uint(c, peer) })
 	c.Text(&m.Zone)
@@ -63,6 +68,9 @@ func (m *Send) Check(l *limits.Set) *fault.Error { return m.check(l, limits.Mess
 func (m *Send) CheckUnreliable(l *limits.Set) *fault.Error { return m.check(l, limits.UnreliableBytes) }
 
 func (m *Send) check(l *limits.Set, limit limits.Limit) *fault.Error {
+	if m.Payload {
+		return checkPayload(l, limit, m.Value)
+	}
 	if err := name.Check(l, "message's name", m.Name); err != nil {
 		return err
 	}
@@ -80,6 +88,10 @@ func (m *Send) check(l *limits.Set, limit limits.Limit) *fault.Error {
 }
 
 func (m *Send) decide(d *decision) *fault.Error {
+	if m.Payload {
+		d.tell(m)
+		return nil
+	}
 	sent, isErrand, err := d.address(m)
 	if err == nil && isErrand {
 		err = d.postErrand(sent)

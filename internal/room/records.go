@@ -23,7 +23,7 @@ var (
 	opKinds = newKinds[Op](
 		new(Write), new(Expect), new(Add), new(Spawn), new(Despawn), new(Take), new(Give), new(Lock),
 		new(Stake), new(Release), new(Send), new(NextRound), new(Kick), new(Configure),
-		new(Handled), new(HandOver), new(Watch), new(Move),
+		new(Handled), new(HandOver), new(Watch), new(Move), new(Film),
 	)
 	changeKinds = newKinds[Change](
 		new(Joined), new(Left), new(Appointed), new(Written), new(Spawned), new(Despawned), new(Owned),

@@ -34,6 +34,9 @@ type State struct {
 	Claims  Table[Claim]
 	Placed  Table[Placement]
 
+	// Bequest is the server's alone: it is in no snapshot, and does not count in Size.
+	Bequest Bequest
+
 	// Work counts, in entries looked at, what decisions have cost beyond their ops.
 	// It is not replicated.
 	Work int

@@ -131,6 +131,15 @@ func (c *Codec) Bytes(v *[]byte) {
 	}
 }
 
+// Rest codes bytes that run to the end of their group, and so need no length.
+func (c *Codec) Rest(v *[]byte) {
+	if c.reading {
+		*v = append([]byte(nil), c.in.Rest()...)
+	} else {
+		c.out = append(c.out, *v...)
+	}
+}
+
 // Group codes the length of some fields and then the fields, so that a later
 // version can add more at their end.
 func (c *Codec) Group(layout func(*Codec)) {
