@@ -34,6 +34,8 @@ func FuzzClientBehindTheEncryption(f *testing.F) {
 		&protocol.Removed{Decided: 9},
 		&protocol.Page{ID: 2, Rooms: []protocol.Listing{{Serial: 1, Fields: []room.Field{field}}}},
 		&protocol.Answer{ID: 3, Results: []int64{5}},
+		&protocol.Inherited{Term: 1, State: []byte{1}},
+		&protocol.Delivered{Visit: 1, Sent: room.Sent{From: 1, Payload: true}},
 		&protocol.Delivered{Visit: 1, Sent: room.Sent{From: 1, Name: "a"}},
 	} {
 		f.Add(protocol.Append(entered[:len(entered):len(entered)], m))

@@ -33,9 +33,11 @@ func (m *meter) spend(now time.Duration, r rates, requests, bytes int) {
 	m.bytes.Spend(now, r.bytes, bytes)
 }
 
-func (s *Session) rates() rates {
+func (s *Session) rates() rates { return s.ratesAs(s.room != nil && s.room.state.Host == s.peer) }
+
+func (s *Session) ratesAs(host bool) rates {
 	requests, bytes := limits.PeerRequestRate, limits.PeerByteRate
-	if s.room != nil && s.room.state.Host == s.peer {
+	if host {
 		requests, bytes = limits.HostRequestRate, limits.HostByteRate
 	}
 	l := s.limits()

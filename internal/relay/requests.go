@@ -158,7 +158,8 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 	s.room.commit(s.peer, outcome.Changes)
 	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
 	if s.room.state.Term != term {
-		s.charge(now, 0, len(state.Bequest.State))
+		// The hand-over is sent again, and this peer asked for that as host.
+		s.both.spend(now, s.ratesAs(true), 0, len(state.Bequest.State))
 		s.room.notePresence(s) // the role may have been handed to a peer that is not fit
 	}
 	return nil

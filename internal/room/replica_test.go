@@ -157,6 +157,8 @@ func oneOfEach(r *rand.Rand, s *State) []Op {
 		&Stake{key, Claim{player, coin(), coin()}},
 		&Release{key},
 		&Send{Audience: Audience(r.IntN(5)), Peers: []PeerID{peer}, Object: object, Name: key, Value: field.Value},
+		&Send{Payload: true, Peers: []PeerID{peer}, Value: field.Value},
+		&Film{field.Value},
 		&NextRound{},
 		&Kick{Peer: peer},
 		&Configure{Setting: Setting(r.IntN(4)), On: r.IntN(4) == 0, Number: 4 + r.IntN(5), Text: key},
