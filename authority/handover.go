@@ -1,0 +1,75 @@
+package authority
+
+import (
+	"math"
+	"time"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+const (
+	handOverVersion  = 1
+	handOverInterval = 500 * time.Millisecond
+)
+
+// A handOver is all that the next host needs, with the fields that only the host sees.
+type handOver struct {
+	frame
+	paused int64
+	seed   uint64
+	joined []tandem.PlayerID
+}
+
+func (m *handOver) append(b []byte, c *catalogue) []byte {
+	b = wire.AppendUint(append(b, handOverVersion), c.hash)
+	b = wire.AppendFixed64(wire.AppendUint(wire.AppendUint(b, uint64(m.tick)), uint64(m.paused)), m.seed)
+	b = wire.AppendUint(b, len(m.joined))
+	for _, player := range m.joined {
+		b = wire.AppendUint(b, player)
+	}
+	for i := range m.tables {
+		t := &m.tables[i]
+		b = wire.AppendUint(b, len(t.ids))
+		lastID, lastRow := ID(i+1)<<kindShift, make([]int64, t.width)
+		for j, id := range t.ids {
+			b = appendChanges(wire.AppendUint(b, uint64(id-lastID)), t.row(j), lastRow)
+			lastID, lastRow = id, t.row(j)
+		}
+	}
+	return b
+}
+
+func (m *handOver) read(b []byte, c *catalogue) error {
+	r := wire.NewReader(b)
+	if r.Byte() != handOverVersion || r.UintUpTo(math.MaxUint32) != uint64(c.hash) {
+		return fault.New(fault.WrongVersion, "the last host's rules are not this peer's; give each build its own tandem.Options.Version")
+	}
+	m.begin(int64(r.UintUpTo(lastTick)), c.kinds)
+	m.paused, m.seed = int64(r.UintUpTo(uint64(m.tick))), r.Fixed64()
+	for range r.UintUpTo(uint64(r.Len())) {
+		m.joined = append(m.joined, tandem.PlayerID(r.Uint()))
+	}
+	room := uint64(mostEntities)
+	for i := range m.tables {
+		t, id := &m.tables[i], ID(i+1)<<kindShift
+		count := r.UintUpTo(min(room, uint64(r.Len())))
+		room -= count
+		for j := 0; j < int(count) && r.Err() == nil; j++ {
+			step := ID(r.UintUpTo(1 << kindShift))
+			if id += step; id.kind() != i || step == 0 && j > 0 {
+				r.Fail()
+			}
+			row := t.add(id)
+			if clear(row); j > 0 {
+				copy(row, t.row(j-1))
+			}
+			readChanges(&r, row)
+		}
+	}
+	if r.Err() != nil {
+		return fault.New(fault.BadValue, "the last host's hand-over is damaged")
+	}
+	return nil
+}

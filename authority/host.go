@@ -1,0 +1,248 @@
+package authority
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// A host runs the game for one term.
+type host struct {
+	*keep
+	game   *game
+	stats  *Stats
+	script script
+	// started is set once the rules' Start has run, here or on an earlier host.
+	started bool
+	// joined is the players whom the rules know, and roster is set when that may be out of date.
+	joined []tandem.PlayerID
+	roster bool
+
+	log    commandLog
+	stride stride
+	// seen is what this peer last drew.
+	seen sight
+
+	guests  []*guest
+	guestOf map[tandem.PeerID]*guest
+	refused map[tandem.PeerID]bool
+	film    *guest
+	// admitted counts the guests so far, which spreads their snapshots over the ticks.
+	admitted int64
+
+	nextHandOver int64
+	handingOver  bool
+
+	// The rest is memory that is used again.
+	survey         survey
+	choice         choice
+	inputs         inputs
+	buffer, trails []byte
+	drawnFresh     []bool
+}
+
+func newHost(g *game, now float64) *host {
+	h := &host{
+		keep: newKeep(g.catalogue, g.options.Rewind, &g.err), game: g, stats: &g.stats, log: newCommandLog(g.catalogue),
+		guestOf: map[tandem.PeerID]*guest{}, refused: map[tandem.PeerID]bool{}, roster: true, drawnFresh: make([]bool, len(g.kinds)),
+	}
+	h.script = g.bind(h.world)
+	h.tick = int64(math.Floor(now))
+	h.paused, h.seed = h.tick, g.freshSeed()
+	for _, player := range g.pad.party {
+		h.addControl(player, g.pad.party)
+	}
+	if inherited := g.net.Inheritance(); inherited != nil {
+		h.inherit(inherited)
+	}
+	h.history.record(h.world)
+	h.stride, h.seen = stride{float64(h.tick), h.tick - 1}, sightAt(float64(h.tick), h.tick, h.tick)
+	return h
+}
+
+// inherit carries on from the last host's state. Ticks count room time, so the game misses those
+// since, and no id is given twice.
+func (h *host) inherit(state []byte) {
+	var m handOver
+	if err := m.read(state, h.catalogue); errors.Is(err, fault.WrongVersion) {
+		h.game.refuse(err)
+		return
+	} else if err != nil {
+		h.game.net.BadValue("hand-over", err)
+		return
+	}
+	// The last host may have been ahead by a tick, but a wild clock does not take this one along.
+	h.tick = min(max(h.tick, m.tick), h.tick+h.span(mostCatchUp))
+	h.started, h.seed, h.joined, h.paused = true, m.seed, m.joined, max(m.paused+h.tick-m.tick, 0)
+	h.restore(&m.frame)
+	// The last host checked these peers' rules, so they need not ask first.
+	for _, peer := range h.game.room.Peers() {
+		if players := peer.Players(); peer != h.game.room.Self() && len(players) > 0 && slices.Contains(h.joined, players[0].ID()) {
+			h.admit(peer)
+		}
+	}
+}
+
+func (h *host) admit(peer tandem.Peer) *guest {
+	g := h.newGuest(peer)
+	h.admitted++
+	g.due = h.tick + 1 + h.admitted%h.game.snapshotInterval()
+	h.guests, h.guestOf[peer.ID()], h.roster = append(h.guests, g), g, true
+	return g
+}
+
+func (h *host) receive(from tandem.PeerID, payload []byte, now float64) {
+	r, m := wire.NewReader(payload), &h.inputs
+	if r.Byte() != inputsPayload {
+		return
+	}
+	if m.readHead(&r); r.Err() != nil || m.term != h.game.term || from == h.game.room.Self().ID() {
+		return
+	}
+	peer, g := h.game.room.Peer(from), h.guestOf[from]
+	switch {
+	case m.hash != h.hash:
+		if !h.refused[from] {
+			h.refused[from] = true
+			h.game.net.Tell(from, append([]byte{refusalPayload}, h.description...))
+		}
+		return
+	case g == nil && peer.Exists():
+		g = h.admit(peer)
+	case g == nil:
+		return
+	}
+	if m.readCommands(&r, len(g.party)*len(h.presses)); r.Err() == nil {
+		g.take(h, m, now)
+	}
+}
+
+func (h *host) update(now float64, enginesTick bool) {
+	want := h.stride.plan(now, h.tick, h.game.pad.urgent(h.catalogue), enginesTick)
+	if missed := want - h.tick - h.span(mostCatchUp); missed > 0 {
+		h.tick, h.paused = h.tick+missed, h.paused+missed
+	}
+	for h.tick < want && h.game.err == nil {
+		h.advance()
+	}
+	h.seen = sightAt(h.stride.present, h.stride.from, h.tick)
+	clear(h.drawnFresh)
+	h.sendSnapshots()
+	if h.tick >= h.nextHandOver && !h.handingOver {
+		h.handOver()
+	}
+}
+
+// advance runs one tick.
+func (h *host) advance() {
+	h.tick++
+	h.stats.Ticks++
+	present := sightAt(float64(h.tick-1), h.tick-1, h.tick-1)
+	h.game.pad.take(h.catalogue, h.log, h.tick, h.seen)
+	h.apply(h.game.pad.party, h.log, nil, present)
+	for _, g := range h.guests {
+		h.apply(g.party, g.log, g.late, present)
+		g.late = nil
+	}
+	for _, c := range h.controls {
+		c.sight = h.fair(c.sight)
+	}
+
+	if !h.started {
+		h.started = true
+		h.script.start()
+	}
+	if h.roster {
+		h.followRoster()
+	}
+	orders := h.game.orders
+	h.game.orders = nil
+	for _, order := range orders {
+		order(h.world)
+	}
+	h.step()
+	h.catchUp()
+	h.history.record(h.world)
+
+	for _, e := range h.fired {
+		h.game.herald.post(e, played, confirmed)
+		e.row = h.public(&e)
+		h.eachListening(func(g *guest) { g.fresh = append(g.fresh, e) })
+	}
+	h.fired = h.fired[:0]
+}
+
+// public is an effect's row without what only the host sees.
+func (h *host) public(e *effect) []int64 {
+	row := slices.Clone(e.row)
+	for i, f := range h.effects[e.index].Fields {
+		if f.Host {
+			row[i] = 0
+		}
+	}
+	return row
+}
+
+// followRoster tells the rules who has come and gone.
+func (h *host) followRoster() {
+	h.roster = false
+	room := h.game.room
+	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool {
+		if g.peer.Exists() {
+			return false
+		}
+		delete(h.guestOf, g.peer.ID())
+		for _, player := range g.party {
+			delete(h.controls, player)
+		}
+		h.retire(g)
+		return true
+	})
+	for peer := range h.refused {
+		if !room.Peer(peer).Exists() {
+			delete(h.refused, peer)
+		}
+	}
+	h.joined = slices.DeleteFunc(h.joined, func(player tandem.PlayerID) bool {
+		if room.Player(player).Exists() {
+			return false
+		}
+		h.script.leave(player)
+		h.removeAllOf(player)
+		return true
+	})
+	for _, player := range room.Players() {
+		if h.controls[player.ID()] != nil && !slices.Contains(h.joined, player.ID()) {
+			h.joined = append(h.joined, player.ID())
+			h.script.join(player.ID())
+		}
+	}
+}
+
+func (h *host) removeAllOf(player tandem.PlayerID) {
+	for _, records := range h.stores {
+		for _, r := range records {
+			r.removed = r.removed || player != 0 && r.entity().Player == player
+		}
+	}
+}
+
+// handOver leaves the server the whole state.
+func (h *host) handOver() {
+	if !h.started {
+		return
+	}
+	m := handOver{*h.history.newest(), h.paused, h.seed, h.joined}
+	h.buffer = m.append(h.buffer[:0], h.catalogue)
+	h.nextHandOver, h.handingOver = h.tick+h.span(handOverInterval), true
+	h.stats.HandOverBytes += uint64(len(h.buffer))
+	h.game.net.Bequeath(h.buffer, func(err error) {
+		if h.handingOver = false; errors.Is(err, fault.TooLarge) {
+			h.game.net.BadValue("hand-over", err)
+		}
+	})
+}
