@@ -1,101 +1,145 @@
 package snapshot
 
-import (
-	"cmp"
-	"encoding/binary"
-	"maps"
-	"slices"
-)
-
 // An Encoder makes the snapshots for one peer.
 type Encoder struct {
 	kinds   []Kind
-	claims  map[ID]float32
-	gone    map[ID]int64 // the tick of the first report
-	bytes   []uint64
+	base    baseline
+	backlog backlog
+	roster  roster
+	packer  packer
+
+	sent      partNumber
+	settled   partNumber // acks have told the fate of all parts up to this
+	restarted partNumber // the last part before the last restart
+	resume    ID         // where the budget ran out in the last snapshot
+
+	hidden  [][]int // for each kind, its hidden fields
+	row     []int64
+	bits    tally
 	leftOut uint64
 }
 
 // NewEncoder returns an encoder for a peer that has nothing yet.
 func NewEncoder(kinds []Kind) *Encoder {
-	return &Encoder{kinds: kinds, claims: map[ID]float32{}, gone: map[ID]int64{}, bytes: make([]uint64, len(kinds))}
-}
-
-// Encode makes one snapshot of the entities, which are sorted by ID.
-func (e *Encoder) Encode(tick int64, entities []Entity, budget, firstPart, partBytes int, emit func(index int, part []byte)) {
-	claims := map[ID]float32{}
-	for _, en := range entities {
-		claims[en.ID] = e.claims[en.ID] + en.Priority
-		delete(e.claims, en.ID)
-		delete(e.gone, en.ID)
-	}
-	for id := range e.claims {
-		e.gone[id] = tick
-	}
-	e.claims = claims
-	part, index, room := []byte{0}, 0, firstPart
-	add := func(item []byte) {
-		if len(part)+len(item) > room {
-			emit(index, part)
-			part, index, room = []byte{1}, index+1, partBytes
-		}
-		part = append(part, item...)
-	}
-	for _, id := range slices.Sorted(maps.Keys(e.gone)) {
-		if add(append(binary.AppendUvarint(nil, id), 0)); index > 0 {
-			e.gone[id] = tick + 1
-		}
-	}
-	order := slices.Clone(entities)
-	slices.SortStableFunc(order, func(a, b Entity) int {
-		switch {
-		case a.Must == b.Must:
-			return cmp.Compare(claims[b.ID], claims[a.ID])
-		case a.Must:
-			return -1
-		}
-		return 1
-	})
-	for _, en := range order {
-		if !en.Must && budget <= 0 {
-			e.leftOut++
-			continue
-		}
-		item, kind := append(binary.AppendUvarint(nil, en.ID), 1), e.kinds[KindOf(en.ID)]
-		for f, v := range en.Row {
-			if kind.Hidden != nil && kind.Hidden[f] {
-				v = 0
+	e := &Encoder{kinds: kinds, bits: make(tally, len(kinds)), hidden: make([][]int, len(kinds))}
+	e.base.spares, e.roster.newBits = make([][]known, len(kinds)), make([]int32, len(kinds))
+	for i, kind := range kinds {
+		e.roster.newBits[i] = int32(8 * kind.Width)
+		for field := range kind.Width {
+			if kind.hides(field) {
+				e.hidden[i] = append(e.hidden[i], field)
 			}
-			item = binary.AppendVarint(item, v)
-		}
-		add(item)
-		claims[en.ID] = 0
-		e.bytes[KindOf(en.ID)] += uint64(len(item))
-		if !en.Must {
-			budget -= len(item)
 		}
 	}
-	emit(index, part)
+	e.base.restart(0)
+	return e
 }
 
-// Ack takes in what Decoder.AppendAck made.
-func (e *Encoder) Ack(ack []byte) error {
-	tick, n := binary.Varint(ack)
-	if n <= 0 {
-		return ErrMalformed
+// Encode makes one snapshot of the entities that the peer should have, which are
+// sorted by ID. Ticks must rise. Entities that the peer had and that are not listed
+// are reported gone until it acknowledges that, in up to half of the first part.
+//
+// It emits at least one part. The first has at most firstPart bytes (200 or more)
+// and the others at most partBytes, unless a single entity needs more. Together
+// they have about budget bytes at most, beyond the Must entities. A part is valid
+// until emit returns.
+func (e *Encoder) Encode(tick int64, entities []Entity, budget, firstPart, partBytes int, emit func(index int, part []byte)) {
+	e.foldSettled()
+	passing := e.backlog.snapshots() >= maxBacklogSnapshots
+	e.plan(entities, passing)
+	p := &e.packer
+	p.start(e, tick, passing, firstPart, partBytes, emit)
+	e.roster.reportGone(&p.partWriter, firstPart*8/2)
+	left := min(budget, 1<<27)*8 - p.total()
+
+	p.newList()
+	for _, i := range e.roster.musts {
+		e.write(&entities[i], &e.roster.plans[i])
 	}
-	maps.DeleteFunc(e.gone, func(_ ID, since int64) bool { return since <= tick })
-	return nil
+	if budget > 0 {
+		e.roster.choose(left)
+		e.writeChosen(entities, p.total()+left)
+	}
+	p.flush()
+	p.emit = nil
+	for i := range e.roster.plans {
+		if plan := &e.roster.plans[i]; !plan.sent && !plan.still {
+			e.leftOut++
+		}
+	}
 }
 
-// AckAll says that everything sent so far has arrived.
-func (e *Encoder) AckAll() { clear(e.gone) }
+// writeChosen writes entities until the snapshot has limit bits. They were chosen
+// by estimates, so some may miss out; the next snapshot then starts with those.
+func (e *Encoder) writeChosen(entities []Entity, limit int) {
+	plans, start, progress := e.roster.plans, 0, false
+	for start < len(plans) && plans[start].id < e.resume {
+		start++
+	}
+	e.resume = 0
+	for _, span := range [2][2]int{{start, len(plans)}, {0, start}} {
+		e.packer.newList()
+		for i := span[0]; i < span[1]; i++ {
+			if !plans[i].chosen {
+				continue
+			}
+			if progress && e.packer.total() >= limit {
+				e.resume = plans[i].id
+				return
+			}
+			e.write(&entities[i], &plans[i])
+			progress = progress || !plans[i].still || e.packer.total() >= limit+64
+		}
+	}
+}
 
-// Restart lets a fresh Decoder join in from the next snapshot on.
-func (e *Encoder) Restart() {}
+func (e *Encoder) write(entity *Entity, p *plan) {
+	kind := KindOf(entity.ID)
+	bits := e.packer.add(entity.ID, e.visible(entity), p)
+	e.bits[kind] += uint64(bits)
+	e.roster.sent(p, int32(bits))
+}
 
-// BytesByKind returns running totals of the bytes made for each kind.
-func (e *Encoder) BytesByKind() []uint64 { return e.bytes }
+// visible returns an entity's row with its hidden fields at 0, until the next call.
+func (e *Encoder) visible(entity *Entity) []int64 {
+	hidden := e.hidden[KindOf(entity.ID)]
+	if len(hidden) == 0 {
+		return entity.Row
+	}
+	e.row = append(e.row[:0], entity.Row...)
+	for _, field := range hidden {
+		e.row[field] = 0
+	}
+	return e.row
+}
+
+// foldSettled is put off from Ack to Encode, which then finds the baseline in the cache.
+func (e *Encoder) foldSettled() {
+	for _, r := range e.backlog.upTo(e.settled) {
+		if !r.lost {
+			e.base.fold(e.kinds, r)
+			e.roster.confirmGone(r)
+		}
+	}
+	e.backlog.dropUpTo(e.settled)
+	e.base.through = e.settled
+}
+
+// Restart makes the next snapshot a keyframe, at which a fresh Decoder can join in.
+// One that is following carries on, and still learns what is gone.
+func (e *Encoder) Restart() {
+	for _, r := range e.backlog.upTo(e.settled) {
+		if !r.lost {
+			e.roster.confirmGone(r)
+		}
+	}
+	e.backlog.dropUpTo(e.sent)
+	e.base.restart(e.sent)
+	e.settled, e.restarted = e.sent, e.sent
+}
+
+// BytesByKind returns running totals of the bytes made for each kind, near enough.
+func (e *Encoder) BytesByKind() []uint64 { return e.bits.bytes() }
 
 // LeftOut returns a running count of the updates that the budget left out.
 func (e *Encoder) LeftOut() uint64 { return e.leftOut }

@@ -7,9 +7,11 @@ import "errors"
 
 // A Kind is one entity type. Hidden fields are never sent, and decode as 0.
 type Kind struct {
-	Width  int
+	Width  int    // at most 65,536
 	Hidden []bool // nil, or Width long
 }
+
+func (k Kind) hides(field int) bool { return k.Hidden != nil && k.Hidden[field] }
 
 // An ID names an entity, and is never reused. From the top it holds the kind
 // plus one (7 bits), the tick of the spawn (33), a seat (8) and an ordinal (16).
