@@ -16,5 +16,5 @@
 //	}
 //
 // [Play] starts it in a room. In each frame the game gives its players' inputs, calls
-// [Game.Update], and draws [Game.Drawn].
+// [Game.Update], and draws [Game.Drawn]. [SyncTest] checks that the rules can be replayed.
 package authority
