@@ -3,6 +3,8 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tandem/tandem/internal/prefetch"
 )
 
 // A baseline is what both ends know: the sum of the parts that have been
@@ -65,6 +67,7 @@ func (b *baseline) fold(kinds []Kind, r *record) {
 		}
 		width, found := kinds[KindOf(id)].Width, false
 		if at, found = b.seek(at, id); found {
+			b.prefetch(at + 3)
 			b.known[at].follow(r.tick, rows[:width], &b.reach)
 		} else if len(b.known)+len(b.added) < MaxEntities {
 			b.add(id, r.tick, rows[:width])
@@ -72,6 +75,20 @@ func (b *baseline) fold(kinds []Kind, r *record) {
 		rows, last = rows[width:], id
 	}
 	b.insertAdded()
+}
+
+// prefetch asks for an entity's storage. A host's encoders take turns, so each
+// finds its baseline out of the cache.
+func (b *baseline) prefetch(at int) {
+	if at >= len(b.known) || len(b.known[at].tracks) == 0 {
+		return
+	}
+	k := &b.known[at]
+	prefetch.Value(&k.row[0])
+	prefetch.Value(&k.row[len(k.row)-1])
+	for i := len(k.tracks) - 1; i >= 0; i -= 2 {
+		prefetch.Value(&k.tracks[i])
+	}
 }
 
 func (b *baseline) remove(gone []ID) {
@@ -87,7 +104,9 @@ func (b *baseline) remove(gone []ID) {
 			b.release(b.known[i])
 			continue
 		}
-		b.known[kept] = b.known[i]
+		if kept != i {
+			b.known[kept] = b.known[i]
+		}
 		kept++
 	}
 	b.known = b.known[:kept]

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -55,14 +56,42 @@ func BenchmarkEncodeFor64Peers(b *testing.B) {
 			for range 40 {
 				crowd.snapshot(b)
 			}
-			total, best := time.Duration(0), time.Hour
+			var times []time.Duration
 			for b.Loop() {
-				took := crowd.snapshot(b)
-				total, best = total+took, min(best, took)
+				times = append(times, crowd.snapshot(b))
 			}
+			slices.Sort(times)
 			entities := float64(64 * c.objects / 10)
-			b.ReportMetric(float64(total)/float64(b.N)/entities, "ns/entity")
-			b.ReportMetric(float64(best)/entities, "best-ns/entity")
+			b.ReportMetric(float64(times[len(times)/2])/entities, "median-ns/entity")
+			b.ReportMetric(float64(times[0])/entities, "best-ns/entity")
 		})
 	}
+}
+
+func BenchmarkEncodeResting(b *testing.B) {
+	p := newPair(b, 2000)
+	for b.Loop() {
+		p.tick += 3
+		p.e.Encode(p.tick, p.entities, p.budget, 1000, 1100, func(int, []byte) {})
+		p.e.AckAll()
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/2000, "ns/entity")
+}
+
+func BenchmarkDecode(b *testing.B) {
+	p := newPair(b, 500)
+	var snapshots [][][]byte
+	for range 200 {
+		snapshots = append(snapshots, p.move().encode())
+		p.e.AckAll()
+	}
+	for b.Loop() {
+		d := NewDecoder(wanderer)
+		for i, parts := range snapshots {
+			for _, part := range parts {
+				must(b, d.Decode(int64(3*i), part, func(ID, []int64) {}, nil))
+			}
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/200/500, "ns/entity")
 }

@@ -1,5 +1,7 @@
 package snapshot
 
+import "github.com/tandem/tandem/internal/prefetch"
+
 // An Encoder makes the snapshots for one peer.
 type Encoder struct {
 	kinds   []Kind
@@ -44,6 +46,7 @@ func NewEncoder(kinds []Kind) *Encoder {
 // they have about budget bytes at most, beyond the Must entities. A part is valid
 // until emit returns.
 func (e *Encoder) Encode(tick int64, entities []Entity, budget, firstPart, partBytes int, emit func(index int, part []byte)) {
+	prefetch.Value(&e.base.odds)
 	e.foldSettled()
 	passing := e.backlog.snapshots() >= maxBacklogSnapshots
 	e.plan(entities, passing)
