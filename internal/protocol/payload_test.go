@@ -3,7 +3,6 @@ package protocol
 import (
 	"bytes"
 	"testing"
-
 )
 
 func FuzzPayloadsReadAndWriteAsTheirFramesDo(f *testing.F) {
