@@ -1,0 +1,17 @@
+// Package games lists the arcade's games.
+package games
+
+import "github.com/tandem/tandem/examples/arcade/kit"
+
+// All are in the order of the menu.
+var All = []*kit.Game{}
+
+// ByID returns nil if there is no such game.
+func ByID(id string) *kit.Game {
+	for _, game := range All {
+		if game.ID == id {
+			return game
+		}
+	}
+	return nil
+}
