@@ -162,7 +162,8 @@ func (c *Client) Room() *Room {
 }
 
 // Close leaves the room and ends the connection. It first waits for queued
-// requests to reach the server: a round trip, and 2 s at the most.
+// requests to reach the server: a round trip, and 2 s at the most. In a browser
+// it returns at once, and that goes on in the background.
 func (c *Client) Close() {
 	if room := c.Room(); room != nil {
 		// The word that the connection is closing may be lost; a request is not.

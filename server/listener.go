@@ -6,7 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
+	"path"
 	"syscall"
 	"time"
 
@@ -17,6 +17,8 @@ const (
 	httpTimeout     = 5 * time.Second
 	httpConnections = 1024
 	httpHeaderBytes = 8 << 10
+	// pageTimeout lets a game of many megabytes through a slow link.
+	pageTimeout = 2 * time.Minute
 	// A port that is free for UDP may be taken for TCP.
 	freePortTries = 20
 )
@@ -63,17 +65,22 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 	return l, nil
 }
 
-func (l *listener) serve(webSockets http.Handler) {
+func (l *listener) serve(webSockets, pages http.Handler) {
 	if l == nil {
 		return
 	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	routes.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		// A proxy may or may not strip its prefix.
-		if strings.HasSuffix(strings.TrimSuffix(r.URL.Path, "/"), "/ws") {
+		switch last := path.Base(r.URL.Path); {
+		case last == "ws" && r.Method == http.MethodGet:
 			webSockets.ServeHTTP(w, r)
-		} else {
+		case pages != nil:
+			// It fails only for a connection that is gone.
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(pageTimeout))
+			pages.ServeHTTP(w, r)
+		default:
 			http.NotFound(w, r)
 		}
 	})

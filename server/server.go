@@ -9,6 +9,7 @@ package server
 import (
 	"crypto/rand"
 	"fmt"
+	"net/http"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -45,6 +46,9 @@ type Options struct {
 	// TrustedProxies are the addresses or ranges whose X-Forwarded-For says which
 	// address a WebSocket counts against.
 	TrustedProxies []string
+	// Pages, if set, answers the HTTP requests that are not Tandem's own, so that one
+	// port has a game's page and its server. A response has 2 minutes to leave.
+	Pages http.Handler
 	// Loops is how many cores run rooms. Zero is all of them.
 	Loops int
 }
@@ -95,7 +99,7 @@ func Start(options Options) (*Server, error) {
 	for _, r := range s.runners {
 		s.running.Go(r.run)
 	}
-	s.listener.serve(s.acceptor)
+	s.listener.serve(s.acceptor, options.Pages)
 	return s, nil
 }
 

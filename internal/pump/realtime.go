@@ -4,10 +4,14 @@ import (
 	"context"
 	"crypto/rand"
 	"io"
+	"runtime"
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
 )
+
+// A browser's callback must not wait: no event reaches the page until it returns.
+const inBrowser = runtime.GOOS == "js"
 
 // start makes times monotonic: the wall clock never enters.
 var start = time.Now()
@@ -51,7 +55,11 @@ func (*RealTime) Wait(ctx context.Context, ready <-chan struct{}) error {
 }
 
 // Drain implements Wire.
-func (*RealTime) Drain(ended <-chan struct{}) { <-ended }
+func (*RealTime) Drain(ended <-chan struct{}) {
+	if !inBrowser {
+		<-ended
+	}
+}
 
 // Close stops the timer.
 func (r *RealTime) Close() {

@@ -133,8 +133,10 @@ func (w *socketWire) Send(to netip.AddrPort, packet []byte) {
 
 // Drain also waits for a WebSocket's last message, which another goroutine writes.
 func (w *socketWire) Drain(ended <-chan struct{}) {
-	<-ended
-	w.webSocket.Wait()
+	if !inBrowser {
+		<-ended
+		w.webSocket.Wait()
+	}
 }
 
 func (w *socketWire) Close() {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net"
 	"net/url"
-	"runtime"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -38,7 +37,7 @@ func ParseTarget(address string, transport Transport) (t Target, problem *fault.
 	if strings.Contains(address, "://") {
 		t, problem = parseURL(address)
 	} else if t.HostPort, t.Pin, problem = ParseAddress(address); problem == nil {
-		t.UDP, t.Encrypt = runtime.GOOS != "js", true
+		t.UDP, t.Encrypt = !inBrowser, true
 		t.WebSocket = (&url.URL{Scheme: "ws", Host: t.HostPort, Path: "/ws"}).String()
 	}
 	switch {

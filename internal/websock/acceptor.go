@@ -77,7 +77,7 @@ func (a *Acceptor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	p, from := newPipe(socket, taken.carrier), a.config.Proxies.client(r)
+	p, from := newPipe(newTCPSocket(socket, taken.carrier)), a.config.Proxies.client(r)
 
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -116,7 +116,7 @@ func (a *Acceptor) shakeHands(p *pipe, from netip.AddrPort, subprotocol string) 
 	var hello []byte
 	if subprotocol == ws.Noise {
 		var err error
-		if hello, err = p.read(ws.MaxGreeting); err != nil {
+		if hello, err = p.socket.Read(ws.MaxGreeting); err != nil {
 			hello = nil // which Answer refuses
 		}
 	}

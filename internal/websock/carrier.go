@@ -10,7 +10,7 @@ import (
 const unsentBytes = 8 << 10
 
 // A carrier is the TCP connection under a WebSocket. While corked it gathers
-// writes, so that a batch costs one system call. A nil one does nothing.
+// writes, so that a batch costs one system call.
 type carrier struct {
 	net.Conn
 	mu     sync.Mutex
@@ -38,17 +38,12 @@ func (c *carrier) Write(b []byte) (int, error) {
 }
 
 func (c *carrier) cork() {
-	if c != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.corked = true
-	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.corked = true
 }
 
 func (c *carrier) uncork() (err error) {
-	if c == nil {
-		return nil
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.held) > 0 {

@@ -15,7 +15,7 @@ import (
 
 const maxHeaderBytes = 32 << 10
 
-func open(ctx context.Context, url, subprotocol string) (*pipe, error) {
+func open(ctx context.Context, url, subprotocol string) (Socket, error) {
 	var under atomic.Pointer[carrier]
 	transport := &http.Transport{
 		Proxy:                  tunnel,
@@ -38,7 +38,7 @@ func open(ctx context.Context, url, subprotocol string) (*pipe, error) {
 		HTTPClient:   &http.Client{Transport: transport, CheckRedirect: stay},
 	})
 	if err == nil {
-		return newPipe(socket, under.Load()), nil
+		return newTCPSocket(socket, under.Load()), nil
 	}
 	if c := under.Load(); c != nil {
 		c.Close()

@@ -84,18 +84,19 @@ func (r *Route) connect(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Lin
 func (r *Route) greet(ctx context.Context, g *ws.Greeting) (*pipe, []byte, *fault.Error) {
 	answered, cancel := context.WithTimeout(ctx, ws.AnswerTimeout)
 	defer cancel()
-	p, err := open(answered, r.URL, g.Subprotocol)
+	socket, err := open(answered, r.URL, g.Subprotocol)
 	if err != nil {
 		if answered.Err() != nil {
 			err = fmt.Errorf("no answer in %v", ws.AnswerTimeout)
 		}
 		return nil, nil, ws.Unreachable(r.URL, err)
 	}
+	p := newPipe(socket)
 	keep := context.AfterFunc(ctx, p.abort)
 	if g.Hello != nil {
 		_ = p.write(g.Hello) // a refusal may be waiting, even if this fails
 	}
-	reply, err := p.read(ws.MaxGreeting)
+	reply, err := p.socket.Read(ws.MaxGreeting)
 	if !keep() {
 		err = fmt.Errorf("the handshake did not finish in %v", ws.HandshakeTimeout)
 	}

@@ -1,0 +1,2 @@
+// Package webtransport lets browsers reach a server over WebTransport.
+package webtransport
