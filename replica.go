@@ -107,6 +107,12 @@ func (r *Room) describe(events []Event, change room.Change) []Event {
 			events = append(events, PlayerLeft{player})
 		}
 		events = append(events, PeerLeft{peer, c.Kicked, c.Reason})
+	case *room.Seated:
+		events = append(events, PlayerJoined{Player{r, c.Player}})
+	case *room.Unseated:
+		player := Player{r, c.Player}
+		remember(&r.departed.players, c.Player, player.data())
+		events = append(events, PlayerLeft{player})
 	case *room.Presence:
 		if c.Away {
 			return append(events, PeerAway{Peer{r, c.Peer}})

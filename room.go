@@ -90,7 +90,7 @@ func (r *Room) Time() time.Duration {
 // Self is this peer.
 func (r *Room) Self() Peer { return Peer{r, r.self} }
 
-// Me is this peer's first player. A spectator's does not exist.
+// Me is this peer's longest present player. A spectator's does not exist.
 func (r *Room) Me() Player {
 	if players := r.Self().data().Players; len(players) > 0 {
 		return Player{r, players[0]}
@@ -160,7 +160,7 @@ func (r *Room) HandOver(to Peer) *Request {
 	return r.request(nil, &room.HandOver{Peer: to.idIn(r)})
 }
 
-// SetClosed closes the room to new peers, or opens it. Only the host can.
+// SetClosed closes the room to new peers and players, or opens it. Only the host can.
 func (r *Room) SetClosed(closed bool) *Request {
 	return r.request(nil, &room.Configure{Setting: room.SetClosed, On: closed})
 }

@@ -26,6 +26,8 @@ var changes = map[string]func(*fields) change{
 	"give":      parseGive,
 	"lock":      parseLock,
 	"despawn":   parseDespawn,
+	"seat":      parseSeat,
+	"unseat":    parseUnseat,
 	"round":     parseRound,
 	"kick":      parseKick,
 	"configure": parseConfigure,

@@ -21,7 +21,7 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 	var password *string
 	for i, change := range changes {
 		switch change := change.(type) {
-		case *room.Joined:
+		case *room.Joined, *room.Seated, *room.Unseated:
 			relist = true
 		case *room.Left:
 			relist = true

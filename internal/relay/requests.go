@@ -149,7 +149,7 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 		return fault.New(fault.Conflict, "the update was built on an earlier one, which was refused")
 	}
 	state := s.room.state
-	term, work := state.Term, state.Work
+	term, work, spectated := state.Term, state.Work, s.inState.Spectates()
 	outcome, err := state.Decide(s.limits(), s.peer, &request.Update)
 	s.charge(now, max(len(request.Ops), len(outcome.Changes), 1)-1+(state.Work-work)/workPerRequest, 0)
 	if err != nil {
@@ -161,6 +161,8 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 		// The hand-over is sent again, and this peer asked for that as host.
 		s.both.spend(now, s.ratesAs(true), 0, len(state.Bequest.State))
 		s.room.notePresence(s) // the role may have been handed to a peer that is not fit
+	} else if spectated && !s.inState.Spectates() {
+		s.room.notePresence(s) // it can now relieve a host that is not fit
 	}
 	return nil
 }

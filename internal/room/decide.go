@@ -41,7 +41,8 @@ func (u *Update) Check(l *limits.Set) *fault.Error {
 type Outcome struct {
 	Changes []Change
 	// Results has a number for each op that gives one, in order: the object of a
-	// Spawn (zero for a placed one that was removed) and the sum of an Add.
+	// Spawn (zero for a placed one that was removed), the sum of an Add and the
+	// player of an AddPlayer.
 	Results []int64
 }
 
@@ -83,8 +84,7 @@ func (s *State) Decide(l *limits.Set, from PeerID, u *Update) (Outcome, *fault.E
 func (d *decision) run() *fault.Error {
 	sizeBefore := d.size
 	for _, op := range d.update.Ops {
-		_, talks := op.(*Send)
-		if _, watches := op.(*Watch); !talks && !watches && d.sender.Spectates() {
+		if d.sender.Spectates() && !openToSpectators(op) {
 			return fault.New(fault.Unauthorized, "a spectator can send messages but cannot change the room")
 		}
 		if err := op.decide(d); err != nil {
@@ -98,6 +98,14 @@ func (d *decision) run() *fault.Error {
 		return d.checkListing(d.limits)
 	}
 	return nil
+}
+
+func openToSpectators(op Op) bool {
+	switch op.(type) {
+	case *Send, *Watch, *AddPlayer:
+		return true
+	}
+	return false
 }
 
 // commit applies a change at once, so that the update's later ops see it.

@@ -63,7 +63,7 @@ func (s *State) Admit(l *limits.Set, party Party) ([]Change, *fault.Error) {
 	case len(players) == 0 && s.without(party.Headless) >= l[limits.RoomSpectators]:
 		return nil, l.Exceeded(limits.RoomSpectators, fault.RoomFull, "room %q has %d spectators or headless hosts", s.Name, s.without(party.Headless))
 	case len(players) > 0 && seated >= s.MaxPlayers:
-		return nil, fault.New(fault.RoomFull, "room %q is full (%d of %d players)", s.Name, seated, s.MaxPlayers)
+		return nil, s.errFull()
 	case seated+len(players) > s.MaxPlayers:
 		return nil, fault.New(fault.RoomFull, "room %q has no room for %d more (%d of %d players)", s.Name, len(players), seated, s.MaxPlayers)
 	}
@@ -77,6 +77,10 @@ func (s *State) Admit(l *limits.Set, party Party) ([]Change, *fault.Error) {
 		d.appoint(joined.Peer)
 	}
 	return d.Changes, nil
+}
+
+func (s *State) errFull() *fault.Error {
+	return fault.New(fault.RoomFull, "room %q is full (%d of %d players)", s.Name, s.Players.Len(), s.MaxPlayers)
 }
 
 // Remove takes a peer out, and appoints the next host if it was the host.
@@ -102,7 +106,7 @@ func (s *State) SetAway(id PeerID, away bool) []Change {
 
 // dismiss removes a peer that is not the host, with what was tied to it.
 func (d *decision) dismiss(left *Left) {
-	d.Work += d.Objects.Len() + d.Claims.Len()
+	d.Work += d.Objects.Len()
 	for object := range d.Objects.All() {
 		switch {
 		case object.Owner != left.Peer:
@@ -115,11 +119,16 @@ func (d *decision) dismiss(left *Left) {
 			d.commit(&Despawned{Object: object.ID})
 		}
 	}
-	players := d.Peers.Get(left.Peer).Players
+	d.releaseHeld(d.Peers.Get(left.Peer).Players...)
+	d.commit(left)
+}
+
+// releaseHeld frees the claims that end with these players.
+func (d *decision) releaseHeld(players ...PlayerID) {
+	d.Work += d.Claims.Len()
 	for key, claim := range d.Claims.All() {
 		if claim.Held && slices.Contains(players, claim.Player) {
 			d.commit(&Released{key})
 		}
 	}
-	d.commit(left)
 }

@@ -23,12 +23,12 @@ var (
 	opKinds = newKinds[Op](
 		new(Write), new(Expect), new(Add), new(Spawn), new(Despawn), new(Take), new(Give), new(Lock),
 		new(Stake), new(Release), new(Send), new(NextRound), new(Kick), new(Configure),
-		new(Handled), new(HandOver), new(Watch), new(Move), new(Film),
+		new(Handled), new(HandOver), new(Watch), new(Move), new(Film), new(AddPlayer), new(RemovePlayer),
 	)
 	changeKinds = newKinds[Change](
 		new(Joined), new(Left), new(Appointed), new(Written), new(Spawned), new(Despawned), new(Owned),
 		new(Locked), new(Claimed), new(Released), new(Sent), new(RoundStarted), new(Configured),
-		new(Presence), new(Watched), new(Moved), new(Sighted),
+		new(Presence), new(Watched), new(Moved), new(Sighted), new(Seated), new(Unseated),
 	)
 )
 
