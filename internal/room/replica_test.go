@@ -161,6 +161,8 @@ func oneOfEach(r *rand.Rand, s *State) []Op {
 		&Film{field.Value},
 		&NextRound{},
 		&Kick{Peer: peer},
+		&AddPlayer{key},
+		&RemovePlayer{Player: player},
 		&Configure{Setting: Setting(r.IntN(4)), On: r.IntN(4) == 0, Number: 4 + r.IntN(5), Text: key},
 	}
 }
