@@ -61,8 +61,9 @@ func (r *runner) time() time.Duration {
 	return time.Duration((float64(r.Ticks) - r.Spare) * float64(tick)).Round(time.Millisecond)
 }
 
+// pose has the clock too, so that the ghost is drawn at the same moment between two ticks.
 func (r *runner) pose() motion.Pose {
-	return motion.Pose{Position: r.Pos.Vec3(), Velocity: r.Vel.Vec3(), Teleport: r.Cut}
+	return motion.Pose{Position: r.Pos.Vec3(), Velocity: r.Vel.Vec3(), Teleport: r.Cut, Numbers: [4]float64{float64(r.Ticks)}}
 }
 
 // step is one tick, on every peer alike.
