@@ -1,19 +1,20 @@
 package kit
 
-// Split has draw fill each of so many viewports in the top left of the canvas, with the origin at
-// the viewport's corner.
-func (c *Canvas) Split(views int, width, height float64, draw func(i int, width, height float64)) {
-	columns := 1
-	if views > 2 {
-		columns = 2
-	}
-	rows := (views + columns - 1) / columns
-	for i := range views {
-		w, h := width/float64(columns), height/float64(rows)
+import (
+	"github.com/tandem/tandem/couch"
+	"github.com/tandem/tandem/motion"
+)
+
+// Split has draw fill a viewport for each player, and one if there is none. Together they take
+// so much of the canvas, and each has the origin at its corner.
+func (c *Canvas) Split(players int, width, height float64, draw func(i int, width, height float64)) {
+	c.Box(Ink, 0, 0, width, height, 0)
+	for i, view := range couch.Split(couch.Rect{Max: motion.Vec2{X: width, Y: height}}, players, 4) {
+		size := view.Size()
 		c.Push()
-		c.Translate(w*float64(i%columns), h*float64(i/columns))
-		c.Clip(0, 0, w, h)
-		draw(i, w, h)
+		c.Translate(view.Min.X, view.Min.Y)
+		c.Clip(0, 0, size.X, size.Y)
+		draw(i, size.X, size.Y)
 		c.Pop()
 	}
 }

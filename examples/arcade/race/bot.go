@@ -54,7 +54,7 @@ func (b *bot) choose(r *runner) whim {
 		if w == habit && b.careless && worth > r.Pos.X+runSpeed {
 			break
 		}
-		if worth > most+0.5 {
+		if worth > most+1 {
 			best, most = w, worth
 		}
 	}

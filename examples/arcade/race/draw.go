@@ -15,11 +15,12 @@ func (s *session) Draw(c *kit.Canvas) {
 		c.Box(kit.Night, 0, 0, c.Width, c.Height, 0)
 		return
 	}
-	if len(s.seats) == 0 {
-		s.drawWorld(c, c.Width, c.Height, s.leader())
-	}
 	c.Split(len(s.seats), c.Width, c.Height, func(i int, width, height float64) {
-		a := s.stage.actor(s.seats[i].Object)
+		if i >= len(s.seats) {
+			s.drawWorld(c, width, height, s.leader())
+			return
+		}
+		a := s.stage.actorOf(s.seats[i].Player)
 		s.drawWorld(c, width, height, a)
 		if a != nil && s.rounds.State().Phase != match.Results {
 			s.drawRun(c, width, height, s.seats[i], a)
@@ -31,10 +32,8 @@ func (s *session) Draw(c *kit.Canvas) {
 // leader is whom a spectator follows: the best of the round.
 func (s *session) leader() *actor {
 	for _, line := range s.rounds.Standings() {
-		for _, a := range s.stage.actors {
-			if a.player == line.Player {
-				return a
-			}
+		if a := s.stage.actorOf(line.Player); a != nil {
+			return a
 		}
 	}
 	return nil
@@ -57,7 +56,7 @@ func (s *session) drawWorld(c *kit.Canvas, width, height float64, hero *actor) {
 	}
 	c.Push()
 	defer c.Pop()
-	unit := min(width/25, height/13.5) * hero.zoom
+	unit := min(width/23, height/12.5) * hero.zoom
 	w := s.course.lookAt(c, width, height, hero.camera, unit, s.stage.seconds)
 	for _, p := range s.stage.specks {
 		if w.shows(p.at.X, p.at.X) {
@@ -116,13 +115,16 @@ func (s *session) drawGhost(c *kit.Canvas, hero *actor, unit float64) {
 	c.Glow(kit.Paper.Faded(0.3), 0, 0.5, 1.1)
 	c.Fade(0.45)
 	c.Figure(kit.Figure{Colour: kit.Paper, Facing: 1, Lean: pose.Velocity.X / 60, Stride: pose.Position.X * 2, Pace: 1})
-	c.Text(kit.Paper, kit.Font{Size: 12 / unit}, 0, -0.55, "your best")
+	c.Text(kit.Paper, kit.Font{Size: 12 / unit, Bold: true}, 0, -0.65, "your best")
 }
 
 // drawRun is one player's clock and speed, and how the run ended.
 func (s *session) drawRun(c *kit.Canvas, width, height float64, seat *seat, a *actor) {
 	c.Box(kit.Ink.Faded(0.7-a.sinceCut*3), 0, 0, width, height, 0)
-	x, y := width/2, height-64
+	c.Translate(width/2, height)
+	fit := min(height/420, width/400, 1)
+	c.Scale(fit, fit)
+	const x, y = 0, -64
 	c.Box(kit.Ink.Faded(0.6), x-116, y, 232, 52, 12)
 	c.Text(kit.Paper, kit.Font{Size: 27, Align: kit.Left, Bold: true}, x-102, y+22, stopwatch(a.body.time()))
 	if s.record.ghost != nil {
@@ -134,12 +136,12 @@ func (s *session) drawRun(c *kit.Canvas, width, height float64, seat *seat, a *a
 	if !a.body.Finished {
 		return
 	}
-	verdict, colour := fmt.Sprintf("%+.3f behind your ghost", -seat.gain.Seconds()), kit.Haze
+	verdict, colour := fmt.Sprintf("%.3f behind", -seat.gain.Seconds()), kit.Haze
 	if seat.setRecord {
 		verdict, colour = "A new best!", kit.Leaf
 	}
 	c.Box(kit.Ink.Faded(0.6), x-116, y-48, 232, 40, 12)
-	c.Text(colour, kit.Font{Size: 17 + 8*math.Exp(-float64(a.body.Bow)/8), Bold: true}, x, y-28, verdict)
+	c.Text(colour, kit.Font{Size: 17 + 5*math.Exp(-float64(a.body.Bow)/8), Bold: true}, x, y-28, verdict)
 }
 
 // drawRound is what all the views share.
@@ -158,7 +160,7 @@ func (s *session) drawRound(c *kit.Canvas) {
 		c.Banner(s.course.name, s.course.hint)
 		c.Pop()
 	}
-	s.rounds.DrawCountdown(c, c.Width/2, c.Height*0.3)
+	s.rounds.DrawCountdown(c, c.Width/2, c.Height*0.25)
 	s.rounds.DrawLeaders(c, 12, 12, 5-min(len(s.seats), 3))
 
 	// The shared clock, over a line that shows how far everyone has got.
@@ -173,7 +175,7 @@ func (s *session) drawRound(c *kit.Canvas) {
 	c.Line(kit.Paper.Faded(0.25), 3, xy(x-half, 53), xy(x+half, 53))
 	for _, a := range s.stage.actors {
 		at := x - half + 2*half*min(max((a.at.X-startLine)/(s.course.finish-startLine), 0), 1)
-		if a.object.Mine() {
+		if a.player.Mine() {
 			c.Disc(kit.Paper, at, 53, 7)
 		}
 		c.Disc(a.figure.Colour, at, 53, 5)

@@ -62,7 +62,7 @@ func (s *session) seat(pawns []kit.Pawn) {
 	s.seats = slices.DeleteFunc(s.seats, func(seat *seat) bool { return !slices.Contains(pawns, seat.Pawn) })
 	for _, pawn := range pawns {
 		if !slices.ContainsFunc(s.seats, func(seat *seat) bool { return seat.Pawn == pawn }) {
-			s.seats = append(s.seats, &seat{Pawn: pawn, bot: bot{skill: 0.15 + 0.7*s.setup.Rand.Float64()}})
+			s.seats = append(s.seats, &seat{Pawn: pawn, bot: bot{skill: 0.1 + 0.65*s.setup.Rand.Float64()}})
 		}
 	}
 }
@@ -99,6 +99,13 @@ func (s *session) Bot(player tandem.Player) (c kit.Controls) {
 		}
 	}
 	return c
+}
+
+func (s *session) Place(player tandem.Player) (at motion.Vec2, shown bool) {
+	if a := s.stage.actorOf(player); a != nil {
+		return a.at, true
+	}
+	return at, false
 }
 
 func (s *session) Board() kit.Board { return s.rounds.Board() }

@@ -9,9 +9,9 @@ func dunes() *course {
 		hill(14, -4).hill(11, 2).hill(16, -6).flat(2).ramp(6, 1.6).
 		gap(6, -2).hill(14, -2).flat(4).half().flat(6).put(thorns).flat(5).
 		hill(12, 3).hill(18, -8).hill(12, 3).hill(16, -6).ramp(7, 2.4).
-		gap(9, -3).hill(18, -4).flat(9).put(thorns).flat(7).
+		gap(8, -4).hill(18, -4).flat(9).put(thorns).flat(7).
 		hill(12, 3).flat(3).hill(20, -10).flat(2).ramp(8, 3).
-		gap(11, -4).hill(22, -4).flat(10).end()
+		gap(9, -5).hill(22, -4).flat(10).end()
 }
 
 // A long way down on ice, under arches and off ski jumps.
@@ -20,9 +20,9 @@ func glacier() *course {
 		hill(20, -7).flat(3).put(arch).flat(3).hill(20, -6).ramp(7, 1.5).
 		gap(9, -4).hill(22, -6).flat(3).half().flat(9).put(arch).flat(4).put(arch).flat(4).
 		hill(16, 5).flat(4).hill(26, -12).ramp(8, 2.2).
-		gap(14, -6).hill(30, -8).flat(12).put(thorns).flat(22).put(arch).flat(4).
+		gap(11, -7).hill(30, -8).flat(12).put(thorns).flat(22).put(arch).flat(4).
 		hill(18, 4).hill(28, -13).ramp(9, 3).
-		gap(17, -7).hill(34, -9).flat(10).put(arch).flat(8).end()
+		gap(12, -8).hill(34, -9).flat(10).put(arch).flat(8).end()
 }
 
 // A climb over floating islands, by mushrooms and warm air.
@@ -30,9 +30,9 @@ func canopy() *course {
 	return begin(course{name: "Firefly Canopy", hint: "Bounce on the mushrooms, and ride the warm air", look: &forest, grip: 1}).
 		flat(4).island(3.5, 1).flat(8).put(spring).
 		island(4, 5.5).flat(9).hill(9, -2).flat(4).half().flat(5).
-		wind(10, 4).island(10, 4).flat(11).put(thorns).flat(5).
+		wind(10, 5.5).island(10, 4).flat(11).put(thorns).flat(5).
 		island(4, 1).flat(7).put(spring).island(5, 5).flat(7).hill(13, -5).ramp(5, 1.4).
-		wind(14, 5).island(14, 5).flat(16).island(4, -1).flat(8).put(spring).
+		wind(14, 6.5).island(14, 5).flat(16).island(4, -1).flat(8).put(spring).
 		island(5, 5).flat(14).end()
 }
 

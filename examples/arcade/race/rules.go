@@ -17,10 +17,11 @@ const (
 	topSpeed              = 30.0
 	drive, brake, airPush = 30.0, 45.0, 18.0
 	// Feet take most of a slope's pull, and a slide none. So slide down a hill, and run up the next.
-	footPull                = 0.3
-	footDrag, slideDrag     = 3.0, 1.2
-	jumpSpeed, springSpeed  = 12.0, 23.0
-	boostSpeed, updraftLift = 22.0, 62.0
+	footPull                  = 0.3
+	footDrag, slideDrag       = 3.0, 1.2
+	jumpSpeed, springSpeed    = 12.0, 23.0
+	boostSpeed                = 22.0
+	updraftSpeed, updraftLift = 13.0, 95.0
 	// A foot that is less than ledgeGrace below a ledge gets onto it.
 	ledgeGrace = 0.6
 
@@ -224,7 +225,7 @@ func (r *runner) touch(c *course) {
 		case spring:
 			r.Vel.Y, r.Strip, r.Coyote, r.Rising = springSpeed, 0, 0, false
 		case updraft:
-			r.Vel.Y, r.Strip, r.Rising = min(r.Vel.Y+updraftLift*dt, max(r.Vel.Y, 14)), 0, false
+			r.Vel.Y, r.Strip, r.Rising = max(towards(r.Vel.Y, updraftSpeed, updraftLift), r.Vel.Y), 0, false
 		}
 	}
 }

@@ -20,7 +20,6 @@ type stage struct {
 
 // An actor is a runner as it is drawn.
 type actor struct {
-	object tandem.Object
 	player tandem.Player
 	body   runner
 	at     motion.Vec2
@@ -51,9 +50,9 @@ func (s *session) animate(elapsed float64) {
 		if body == nil || body.course() != s.course || !player.Exists() {
 			continue
 		}
-		a := st.actor(object)
+		a := st.actorOf(player)
 		if a == nil {
-			a, pose.Teleport = &actor{object: object, player: player}, true
+			a, pose.Teleport = &actor{player: player}, true
 			st.actors = append(st.actors, a)
 		}
 		a.seen, a.at, a.ticks = true, pose.Position.Vec2(), pose.Numbers[0]
@@ -76,9 +75,9 @@ func (s *session) animate(elapsed float64) {
 	st.specks = slices.DeleteFunc(st.specks, func(p speck) bool { return p.life <= 0 })
 }
 
-func (st *stage) actor(object tandem.Object) *actor {
+func (st *stage) actorOf(player tandem.Player) *actor {
 	for _, a := range st.actors {
-		if a.object == object {
+		if a.player == player {
 			return a
 		}
 	}
@@ -86,7 +85,7 @@ func (st *stage) actor(object tandem.Object) *actor {
 }
 
 func (a *actor) cut(body *runner) {
-	a.body, a.sinceCut, a.zoom, a.camera = *body, 0, 1, a.at.Add(motion.Vec2{X: 2})
+	a.body, a.sinceCut, a.zoom, a.camera = *body, 0, 1, a.at.Add(motion.Vec2{X: 1.5})
 	a.figure = kit.Figure{Facing: 1, Stretch: 0.4}
 	for i := range a.scarf {
 		a.scarf[i] = a.at.Add(motion.Vec2{Y: 0.5})
@@ -157,7 +156,7 @@ func (a *actor) move(elapsed, seconds float64) {
 	}
 
 	// The camera leads by the speed, and draws back with it.
-	ease(&a.camera.X, a.at.X+2+r.Vel.X*0.55, 4)
+	ease(&a.camera.X, a.at.X+1.5+r.Vel.X*0.47, 4)
 	ease(&a.camera.Y, a.at.Y+min(r.Vel.Y, 8)*0.2, 4.5)
 	ease(&a.zoom, 1/(1+max(math.Abs(r.Vel.X)-runSpeed, 0)/45), 1.5)
 	a.sinceCut += elapsed
