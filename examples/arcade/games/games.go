@@ -1,10 +1,15 @@
 // Package games lists the arcade's games.
 package games
 
-import "github.com/tandem/tandem/examples/arcade/kit"
+import (
+	"github.com/tandem/tandem/examples/arcade/kit"
+	"github.com/tandem/tandem/examples/arcade/race"
+)
 
 // All are in the order of the menu.
-var All = []*kit.Game{}
+var All = []*kit.Game{
+	race.Game,
+}
 
 // ByID returns nil if there is no such game.
 func ByID(id string) *kit.Game {
