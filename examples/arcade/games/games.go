@@ -3,12 +3,14 @@ package games
 
 import (
 	"github.com/tandem/tandem/examples/arcade/kit"
+	"github.com/tandem/tandem/examples/arcade/lab"
 	"github.com/tandem/tandem/examples/arcade/race"
 )
 
 // All are in the order of the menu.
 var All = []*kit.Game{
 	race.Game,
+	lab.Game,
 }
 
 // ByID returns nil if there is no such game.
