@@ -53,8 +53,12 @@ func Shot(t testing.TB, canvas *kit.Canvas, path string) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	page, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+t.TempDir(), "--dump-dom", pages.URL).Output()
+	flags := []string{"--headless", "--disable-gpu", "--disable-background-networking", "--user-data-dir=" + t.TempDir(),
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--dump-dom", pages.URL}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // it does not start as root otherwise
+	}
+	page, err := exec.CommandContext(ctx, chromium, flags...).Output()
 	must(t, err)
 	found := pictureInPage.FindSubmatch(page)
 	if found == nil {

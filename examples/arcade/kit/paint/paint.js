@@ -1,6 +1,6 @@
 // Paints the ops of a kit.Canvas. Their numbers and arguments are in canvas.go.
 
-const family = 'ui-rounded, "SF Pro Rounded", Nunito, system-ui, "Segoe UI", Roboto, sans-serif';
+const family = 'ui-rounded, "SF Pro Rounded", Nunito, Inter, system-ui, "Segoe UI", Roboto, sans-serif';
 /** @type {CanvasTextAlign[]} */
 const aligns = ["center", "left", "right"];
 
