@@ -79,6 +79,15 @@ func (p *playback) Cast(at time.Duration, message *room.Sent) {
 	}
 }
 
+func (p *playback) HasNetcode() bool { return len(p.room.payloadHandlers) > 0 }
+
+func (p *playback) Recall(at time.Duration, state *room.State, payload *room.Sent) {
+	now, present := p.now, p.room.state
+	defer func() { p.now, p.room.state = now, present }()
+	p.room.state = *state
+	p.Cast(at, payload)
+}
+
 func (p *playback) Poll(at time.Duration) {
 	p.now = at
 	p.room.catchUp()

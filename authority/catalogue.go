@@ -2,11 +2,8 @@ package authority
 
 import (
 	"cmp"
-	"fmt"
-	"hash/fnv"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -34,7 +31,9 @@ type catalogue struct {
 	// presses marks the input's fields that are a Press.
 	presses []bool
 
-	description string
+	// lines say all that, description is them as they are sent, and hash is of that.
+	lines       []string
+	description []byte
 	hash        uint32
 }
 
@@ -124,39 +123,6 @@ func (c *catalogue) addEffect(of reflect.Type) error {
 
 func undeclared(of reflect.Type, as string) error {
 	return fault.New(fault.BadRequest, "%v is not among the rules' Types; add authority.%s[%v]{}", of, as, of)
-}
-
-func (c *catalogue) describe() {
-	lines := []string{fmt.Sprintf("%d ticks a second", c.rate)}
-	add := func(role string, layout *schema.Type, note func(field int) bool) {
-		lines = append(lines, role+" "+layout.Name)
-		for i, field := range strings.Split(strings.TrimSpace(layout.Description), "\n")[:len(layout.Fields)] {
-			if lines = append(lines, layout.Name+"."+field); note != nil && note(i) {
-				lines[len(lines)-1] += " press"
-			}
-		}
-	}
-	add("input", c.input, func(field int) bool { return c.presses[field] })
-	for _, k := range c.kinds {
-		add("entity", k.layout, nil)
-	}
-	for _, layout := range c.effects {
-		add("effect", layout, nil)
-	}
-	c.description = strings.Join(lines, "\n")
-	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(c.description)) // a hash takes all
-	c.hash = hash.Sum32()
-}
-
-// mismatch is the error for a host whose description is another.
-func (c *catalogue) mismatch(hosts string) error {
-	ours, theirs := append(strings.Split(c.description, "\n"), "nothing more"), append(strings.Split(hosts, "\n"), "nothing more")
-	i := 0
-	for i < len(ours)-1 && i < len(theirs)-1 && ours[i] == theirs[i] {
-		i++
-	}
-	return fault.New(fault.WrongVersion, "the host's rules are not this peer's: it has %.200q where this peer has %q; give each build its own tandem.Options.Version", theirs[i], ours[i])
 }
 
 func (c *catalogue) wireKinds() []snapshot.Kind {

@@ -19,8 +19,8 @@ type client struct {
 
 	// The rest of this block is of the present term.
 	decoder *snapshot.Decoder
-	// greeted is set once a report has brought the seed.
-	greeted bool
+	// sitting is the host's, once a report has brought it with the seed.
+	sitting uint64
 	// snapshots is the ticks of the latest ones, in order.
 	snapshots []int64
 	// latest is the newest report, and base the one that the prediction starts from.
@@ -72,11 +72,16 @@ func (c *client) beginTerm() {
 	if c.decoder != nil {
 		c.stats.addSent(c.catalogue, c.decoder.BytesByKind(), 0)
 	}
-	c.decoder, c.greeted, c.effectsHeard = snapshot.NewDecoder(c.wireKinds()), false, 0
+	c.decoder, c.sitting, c.effectsHeard = snapshot.NewDecoder(c.wireKinds()), 0, 0
 	c.snapshots, c.latest, c.base, c.staleUntil = c.snapshots[:0], report{}, report{}, math.Inf(1)
 	c.clock.beginTerm()
 	c.sentAt = math.Inf(-1)
 	for r := range c.replicas.all {
+		if !r.visible && !r.removed && r.goneAt == 0 && r.known != 0 {
+			// A seek can end here, before any frame has drawn it.
+			r.track.cut(0, r.track.upTo(r.known))
+			r.early = true
+		}
 		r.stale, r.stepped = true, false
 	}
 	clear(c.stores)
@@ -118,7 +123,8 @@ func (c *client) predict(present float64, enginesTick bool) {
 		// After a stall, the older ticks are long past on the host.
 		if want-c.tick <= c.span(mostCatchUp) {
 			c.game.pad.take(c.catalogue, c.log, c.tick+1, c.seen)
-			c.leads[(c.tick+1)%int64(len(c.leads))] = c.clock.lead
+			// A tick that has waited for a snapshot has less of a lead, through no fault of the link.
+			c.leads[(c.tick+1)%int64(len(c.leads))] = c.clock.lead - max(present-float64(furthest), 0)
 		}
 		c.advance(nil)
 		c.stats.Ticks++
@@ -140,7 +146,7 @@ func (c *client) sendInputs(now float64) {
 	}
 	m := &c.inputs
 	_, recording := c.game.net.Recorded()
-	m.term, m.hash, m.keyframes, m.greeted, m.effects = c.game.term, c.hash, recording, c.greeted, c.effectsHeard
+	m.term, m.hash, m.keyframes, m.sitting, m.effects = c.game.term, c.hash, recording, c.sitting, c.effectsHeard
 	m.ack, m.commands = c.decoder.AppendAck(m.ack[:0]), m.commands[:0]
 	for t := c.tick; c.base.tick > 0 && t > max(c.sentUpTo[commandCopies-1], c.latest.heard) && len(m.commands) < mostCommands && c.log.at(t) != nil; t-- {
 		m.commands = append(m.commands, *c.log.at(t))

@@ -54,6 +54,10 @@ func (k *clientClock) advance(c *client, now float64) (elapsed float64) {
 	}
 	lead = min(max(lead, 1), c.ticks(mostLead)*0.9)
 
+	// Old snapshots may have asked for a lead that no tick has used yet.
+	if used := max(lead, float64(c.tick)-now); k.lead > used+far/2 {
+		k.lead = used
+	}
 	if k.lead = steer(k.lead, lead, elapsed, far); !k.running || lead > k.lead+c.ticks(leapLead) {
 		k.lead = lead
 	}

@@ -26,7 +26,7 @@ func (c *client) receive(from tandem.PeerID, payload []byte, now float64) {
 	r := wire.NewReader(payload)
 	sort := r.Byte()
 	if sort == refusalPayload {
-		c.game.refuse(c.mismatch(string(r.Rest())))
+		c.game.distrust("refusal", c.compare(r.Rest()))
 		return
 	}
 	m := report{term: r.Uint(), tick: int64(r.UintUpTo(lastTick))}
@@ -41,11 +41,14 @@ func (c *client) receive(from tandem.PeerID, payload []byte, now float64) {
 		c.game.net.BadValue("snapshot", fault.New(fault.BadValue, "the host sent a malformed snapshot"))
 		return
 	case m.greeting && m.hash != c.hash:
-		c.game.refuse(fault.New(fault.WrongVersion, "the host's rules are not this peer's; give each build its own tandem.Options.Version"))
+		c.game.refuse(fault.New(fault.WrongVersion, "the host's rules are not this peer's; %s", ownVersionAdvice))
 		return
-	case m.greeting:
-		c.greeted, c.seed = true, m.seed
-	case !c.greeted:
+	case m.greeting && m.sitting > c.sitting:
+		if c.sitting != 0 {
+			c.beginTerm()
+		}
+		c.sitting, c.seed = m.sitting, m.seed
+	case c.sitting == 0 || m.greeting && m.sitting < c.sitting:
 		return
 	}
 
@@ -70,7 +73,10 @@ func (c *client) noteArrival(tick int64, now float64) {
 	} else {
 		c.clock.needed.note(now - float64(max(last, tick-c.span(stallSlack))))
 	}
-	c.clock.lateness.note(now - float64(tick))
+	// One that has waited for this peer's own stall says nothing of the link.
+	if now-c.clock.last < c.ticks(farOut) || c.game.net.Replaying() {
+		c.clock.lateness.note(now - float64(tick))
+	}
 	if len(c.snapshots) == mostSnapshots {
 		c.snapshots = slices.Delete(c.snapshots, 0, mostSnapshots/2)
 	}

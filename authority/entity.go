@@ -76,7 +76,8 @@ func (id ID) seat() uint8 { return uint8(id >> ordinalBits) }
 
 // age is how long before a tick the entity was spawned. It is negative if that is still to come.
 func (id ID) age(tick int64) int64 {
-	return (tick - int64(id>>tickShift)) << (64 - tickBits) >> (64 - tickBits)
+	const furthestAhead = 1 << 16
+	return (tick-int64(id>>tickShift)+furthestAhead)&(1<<tickBits-1) - furthestAhead
 }
 
 // A Tick counts a game's steps from its start. It stands still while the game has no host.

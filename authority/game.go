@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"errors"
 	"hash/fnv"
 	"math"
 	"slices"
@@ -25,7 +26,9 @@ type game struct {
 
 	role role
 	term uint64
-	pad  pad
+	// sitting counts this peer's calls of Play in the room, so that clients can tell its games of one term apart.
+	sitting uint64
+	pad     pad
 	// orders wait for the host's next tick.
 	orders []func(*world)
 	herald herald
@@ -34,7 +37,9 @@ type game struct {
 	blank    *world
 	err      error
 	updating bool
-	remove   []func()
+	// sought is set from a replay's start or seek until the next update.
+	sought bool
+	remove []func()
 }
 
 // A role is a host or a client.
@@ -71,7 +76,10 @@ func (r Rules[I]) bind(base *world) script {
 	}}
 }
 
-type playingKey struct{}
+type (
+	playingKey struct{}
+	sittingKey struct{}
+)
 
 // Play starts the rules in a room, or in a replay of one. A room has one game at a time. The
 // error names a type's field that cannot be sent, or what else is wrong with the rules.
@@ -91,14 +99,16 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 	if *playing != nil {
 		return nil, fault.New(fault.BadRequest, "room %q has a game already; close that first", room.Name())
 	}
-	*playing = g
+	sittings := g.net.Attachment(sittingKey{})
+	before, _ := (*sittings).(uint64)
+	*playing, *sittings, g.sitting = g, before+1, before+1
 
 	var local party
 	for _, player := range room.Self().Players() {
 		local = append(local, player.ID())
 	}
 	g.pad, g.blank = newPad(c, local), newWorld(c, nil, &g.err)
-	g.role, g.term = newClient(g), math.MaxUint64
+	g.role, g.term, g.sought = newClient(g), math.MaxUint64, g.net.Replaying()
 	rosterChanged := func() {
 		if h, hosting := g.role.(*host); hosting {
 			h.roster = true
@@ -116,6 +126,7 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 		tandem.On(room, func(tandem.Reset) {
 			if rosterChanged(); g.net.Replaying() {
 				g.become(newClient(g))
+				g.sought = true
 			}
 		}),
 	}
@@ -161,6 +172,11 @@ func (g *game) update(enginesTick bool) error {
 	defer func() { g.updating = false }()
 	if g.followHost(); g.err == nil {
 		g.role.update(g.now(), enginesTick)
+		// The snapshots that lead up to a seek bring effects from before it.
+		if g.sought {
+			g.herald.waiting = nil
+		}
+		g.sought = false
 		g.herald.tell()
 	}
 	return g.err
@@ -179,7 +195,7 @@ func (g *game) Close() {
 // part leaves the next host the very last tick.
 func (g *game) part() {
 	if h, hosting := g.role.(*host); hosting && g.err == nil && g.term == g.net.Term() {
-		h.handOver()
+		h.part()
 	}
 }
 
@@ -189,6 +205,15 @@ func (g *game) fail(err error) { g.blank.fail(err) }
 func (g *game) refuse(err error) {
 	if g.fail(err); !g.net.Replaying() {
 		g.room.Leave()
+	}
+}
+
+// distrust deals with what is wrong with something that a host has sent, if anything is.
+func (g *game) distrust(what string, err error) {
+	if errors.Is(err, fault.WrongVersion) {
+		g.refuse(err)
+	} else if err != nil {
+		g.net.BadValue(what, err)
 	}
 }
 
@@ -227,7 +252,9 @@ func (g *game) followHost() {
 			return
 		}
 	}
-	g.become(newHost(g, g.now()))
+	h := newHost(g, g.now())
+	h.adopt(g.role)
+	g.become(h)
 }
 
 func (g *game) become(next role) {

@@ -56,7 +56,7 @@ type guest struct {
 
 func (h *host) newGuest(peer tandem.Peer) *guest {
 	g := &guest{
-		peer: peer, log: newCommandLog(h.catalogue), encoder: snapshot.NewEncoder(h.wireKinds()), heardAt: h.tick,
+		peer: peer, log: newCommandLog(h.catalogue), encoder: snapshot.NewEncoder(h.wireKinds()), heard: h.inheritedAt, heardAt: h.tick,
 		sent: make([][]ID, len(h.kinds)), before: make([][]ID, len(h.kinds)), sentAt: h.tick - h.span(budgetBurst),
 	}
 	for _, player := range peer.Players() {
@@ -74,16 +74,21 @@ func (g *guest) made(id ID) bool {
 }
 
 // take keeps a message's commands. Nothing in it is trusted: there is one command for a tick,
-// and none for a tick that is long past or far ahead.
+// and none for a tick that is long past, far ahead or the last host's.
 func (g *guest) take(h *host, m *inputs, now float64) {
-	g.heardAt, g.keyframes, g.greeted = h.tick, m.keyframes, m.greeted
+	g.heardAt, g.keyframes, g.greeted = h.tick, m.keyframes, m.sitting == h.game.sitting
+	if m.sitting != 0 && !g.greeted {
+		return // it answers a game that this host has closed
+	}
 	_ = g.encoder.Ack(m.ack) // a false ack harms only its sender's picture
 	if done := min(m.effects-g.settled, uint64(len(g.owed))); m.effects > g.settled {
 		g.owed, g.settled = slices.Delete(g.owed, 0, int(done)), g.settled+done
 	}
+	// While the host itself is held up, nothing that waits for it gets any later.
+	now = min(now, float64(h.tick+1))
 	for i := range m.commands {
 		c := &m.commands[i]
-		if g.log.at(c.tick) != nil || c.tick > h.tick+h.span(mostLead) {
+		if g.log.at(c.tick) != nil || c.tick <= h.inheritedAt || c.tick > h.tick+h.span(mostLead) {
 			continue
 		}
 		// A tick runs as its time begins.

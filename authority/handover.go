@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"math"
 	"time"
 
 	"github.com/tandem/tandem"
@@ -23,7 +22,7 @@ type handOver struct {
 }
 
 func (m *handOver) append(b []byte, c *catalogue) []byte {
-	b = wire.AppendUint(append(b, handOverVersion), c.hash)
+	b = wire.AppendBytes(append(b, handOverVersion), c.description)
 	b = wire.AppendFixed64(wire.AppendUint(wire.AppendUint(b, uint64(m.tick)), uint64(m.paused)), m.seed)
 	b = wire.AppendUint(b, len(m.joined))
 	for _, player := range m.joined {
@@ -43,8 +42,13 @@ func (m *handOver) append(b []byte, c *catalogue) []byte {
 
 func (m *handOver) read(b []byte, c *catalogue) error {
 	r := wire.NewReader(b)
-	if r.Byte() != handOverVersion || r.UintUpTo(math.MaxUint32) != uint64(c.hash) {
-		return fault.New(fault.WrongVersion, "the last host's rules are not this peer's; give each build its own tandem.Options.Version")
+	if version := r.Byte(); version > handOverVersion {
+		return fault.New(fault.WrongVersion, "the last host's hand-over has format %d, and this peer reads %d; %s", version, handOverVersion, ownVersionAdvice)
+	} else if version != handOverVersion {
+		r.Fail()
+	}
+	if err := c.compare(r.Bytes()); err != nil {
+		return err
 	}
 	m.begin(int64(r.UintUpTo(lastTick)), c.kinds)
 	m.paused, m.seed = int64(r.UintUpTo(uint64(m.tick))), r.Fixed64()
@@ -68,7 +72,7 @@ func (m *handOver) read(b []byte, c *catalogue) error {
 			readChanges(&r, row)
 		}
 	}
-	if r.Err() != nil {
+	if r.Err() != nil || r.Len() > 0 {
 		return fault.New(fault.BadValue, "the last host's hand-over is damaged")
 	}
 	return nil

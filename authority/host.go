@@ -1,12 +1,10 @@
 package authority
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/tandem/tandem"
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/wire"
 )
 
@@ -29,13 +27,15 @@ type host struct {
 
 	guests  []*guest
 	guestOf map[tandem.PeerID]*guest
-	refused map[tandem.PeerID]bool
+	// refused has the tick before which a peer with other rules is not told so again.
+	refused map[tandem.PeerID]int64
 	film    *guest
+	// filmedHere is set while this peer records, which needs a keyframe to start from.
+	filmedHere bool
 	// admitted counts the guests so far, which spreads their snapshots over the ticks.
 	admitted int64
 
-	nextHandOver int64
-	handingOver  bool
+	succession
 
 	// The rest is memory that is used again.
 	survey         survey
@@ -48,7 +48,7 @@ type host struct {
 func newHost(g *game, now float64) *host {
 	h := &host{
 		keep: newKeep(g.catalogue, g.options.Rewind, &g.err), game: g, stats: &g.stats, log: newCommandLog(g.catalogue),
-		guestOf: map[tandem.PeerID]*guest{}, refused: map[tandem.PeerID]bool{}, roster: true, drawnFresh: make([]bool, len(g.kinds)),
+		guestOf: map[tandem.PeerID]*guest{}, refused: map[tandem.PeerID]int64{}, roster: true, drawnFresh: make([]bool, len(g.kinds)),
 	}
 	h.script = g.bind(h.world)
 	h.tick = int64(math.Floor(now))
@@ -62,29 +62,6 @@ func newHost(g *game, now float64) *host {
 	h.history.record(h.world)
 	h.stride, h.seen = stride{float64(h.tick), h.tick - 1}, sightAt(float64(h.tick), h.tick, h.tick)
 	return h
-}
-
-// inherit carries on from the last host's state. Ticks count room time, so the game misses those
-// since, and no id is given twice.
-func (h *host) inherit(state []byte) {
-	var m handOver
-	if err := m.read(state, h.catalogue); errors.Is(err, fault.WrongVersion) {
-		h.game.refuse(err)
-		return
-	} else if err != nil {
-		h.game.net.BadValue("hand-over", err)
-		return
-	}
-	// The last host may have been ahead by a tick, but a wild clock does not take this one along.
-	h.tick = min(max(h.tick, m.tick), h.tick+h.span(mostCatchUp))
-	h.started, h.seed, h.joined, h.paused = true, m.seed, m.joined, max(m.paused+h.tick-m.tick, 0)
-	h.restore(&m.frame)
-	// The last host checked these peers' rules, so they need not ask first.
-	for _, peer := range h.game.room.Peers() {
-		if players := peer.Players(); peer != h.game.room.Self() && len(players) > 0 && slices.Contains(h.joined, players[0].ID()) {
-			h.admit(peer)
-		}
-	}
 }
 
 func (h *host) admit(peer tandem.Peer) *guest {
@@ -106,8 +83,8 @@ func (h *host) receive(from tandem.PeerID, payload []byte, now float64) {
 	peer, g := h.game.room.Peer(from), h.guestOf[from]
 	switch {
 	case m.hash != h.hash:
-		if !h.refused[from] {
-			h.refused[from] = true
+		if h.tick >= h.refused[from] {
+			h.refused[from] = h.tick + h.span(guestPatience)
 			h.game.net.Tell(from, append([]byte{refusalPayload}, h.description...))
 		}
 		return
@@ -122,9 +99,15 @@ func (h *host) receive(from tandem.PeerID, payload []byte, now float64) {
 }
 
 func (h *host) update(now float64, enginesTick bool) {
+	if h.standsStill(now) {
+		return
+	}
 	want := h.stride.plan(now, h.tick, h.game.pad.urgent(h.catalogue), enginesTick)
 	if missed := want - h.tick - h.span(mostCatchUp); missed > 0 {
 		h.tick, h.paused = h.tick+missed, h.paused+missed
+		for _, g := range h.guests {
+			g.heardAt += missed
+		}
 	}
 	for h.tick < want && h.game.err == nil {
 		h.advance()
@@ -132,7 +115,7 @@ func (h *host) update(now float64, enginesTick bool) {
 	h.seen = sightAt(h.stride.present, h.stride.from, h.tick)
 	clear(h.drawnFresh)
 	h.sendSnapshots()
-	if h.tick >= h.nextHandOver && !h.handingOver {
+	if h.tick >= h.nextHandOver && h.handOversOpen == 0 && h.game.err == nil {
 		h.handOver()
 	}
 }
@@ -229,20 +212,4 @@ func (h *host) removeAllOf(player tandem.PlayerID) {
 			r.removed = r.removed || player != 0 && r.entity().Player == player
 		}
 	}
-}
-
-// handOver leaves the server the whole state.
-func (h *host) handOver() {
-	if !h.started {
-		return
-	}
-	m := handOver{*h.history.newest(), h.paused, h.seed, h.joined}
-	h.buffer = m.append(h.buffer[:0], h.catalogue)
-	h.nextHandOver, h.handingOver = h.tick+h.span(handOverInterval), true
-	h.stats.HandOverBytes += uint64(len(h.buffer))
-	h.game.net.Bequeath(h.buffer, func(err error) {
-		if h.handingOver = false; errors.Is(err, fault.TooLarge) {
-			h.game.net.BadValue("hand-over", err)
-		}
-	})
 }

@@ -2,6 +2,15 @@ package authority
 
 import "unsafe"
 
+// adopt takes over the copies that this peer has drawn, which may hold the game's sprites.
+func (h *host) adopt(was role) {
+	for _, records := range h.stores {
+		for _, r := range records {
+			r.drawn = was.getDrawn(r.kind, r.id)
+		}
+	}
+}
+
 // drawn brings the copies that this peer draws of a kind up to date. A headless host never asks.
 func (h *host) drawn(k *kind) store {
 	records := h.stores[k.index]

@@ -25,12 +25,16 @@ func (h *host) eachListening(visit func(*guest)) {
 }
 
 func (h *host) sendSnapshots() {
-	if byServer, here := h.game.net.Recorded(); !byServer && !here {
+	byServer, here := h.game.net.Recorded()
+	if !byServer && !here {
 		h.film = nil
 	} else if h.film == nil {
 		h.film = h.newGuest(tandem.Peer{})
 		h.film.film, h.film.keyframes = true, true
+	} else if here && !h.filmedHere {
+		h.film.nextKeyframe = 0
 	}
+	h.filmedHere = here
 	interval := h.game.snapshotInterval()
 	h.eachListening(func(g *guest) {
 		if h.started && h.tick >= g.due {
@@ -58,7 +62,7 @@ func (h *host) sendSnapshot(g *guest) {
 	h.trails = h.appendTrails(h.trails[:0], chosen.trails, h.tick-trailSnapshots*h.game.snapshotInterval()+1)
 	m := &g.report
 	m.term, m.tick, m.paused, m.trailData = h.game.term, h.tick, h.paused, h.trails
-	m.greeting, m.hash, m.seed = keyframe || !g.greeted, h.hash, h.seed
+	m.greeting, m.hash, m.seed, m.sitting = keyframe || !g.greeted, h.hash, h.seed, h.game.sitting
 	m.playing, m.kept, m.heard = len(g.party) > 0, chosen.kept, max(g.heard, h.tick-h.span(mostLead))
 	m.effects, m.firstOf = g.owed[:h.effectsThatFit(g.owed)], g.settled
 	m.someWait = len(m.effects) < len(g.owed)

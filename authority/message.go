@@ -29,8 +29,8 @@ type inputs struct {
 	hash uint32
 	// keyframes asks for snapshots that a recording can start from.
 	keyframes bool
-	// greeted says that a greeting has come.
-	greeted bool
+	// sitting is that of the greeting that has come, or zero.
+	sitting uint64
 	// effects is how many of the host's effects have come.
 	effects uint64
 	ack     []byte
@@ -41,7 +41,7 @@ type inputs struct {
 func (m *inputs) append(b []byte) []byte {
 	b = wire.AppendUint(append(b, inputsPayload), m.term)
 	b = wire.AppendUint(b, m.hash)
-	b = wire.AppendUint(b, m.effects<<2|bit(m.greeted)<<1|bit(m.keyframes))
+	b = wire.AppendUint(wire.AppendUint(b, m.sitting), m.effects<<1|bit(m.keyframes))
 	b = wire.AppendUint(wire.AppendBytes(b, m.ack), len(m.commands))
 	if len(m.commands) == 0 {
 		return b
@@ -64,9 +64,9 @@ func (m *inputs) append(b []byte) []byte {
 
 // readHead reads up to the commands, whose shape depends on the hash being right.
 func (m *inputs) readHead(r *wire.Reader) {
-	m.term, m.hash = r.Uint(), uint32(r.UintUpTo(math.MaxUint32))
+	m.term, m.hash, m.sitting = r.Uint(), uint32(r.UintUpTo(math.MaxUint32)), r.Uint()
 	flags := r.Uint()
-	m.effects, m.greeted, m.keyframes, m.ack = flags>>2, flags&2 != 0, flags&1 != 0, r.Bytes()
+	m.effects, m.keyframes, m.ack = flags>>1, flags&1 != 0, r.Bytes()
 }
 
 func (m *inputs) readCommands(r *wire.Reader, width int) {
@@ -128,10 +128,10 @@ func bit(set bool) uint64 {
 type report struct {
 	term         uint64
 	tick, paused int64
-	// greeting brings the hash and the seed, until the peer has shown that it has them.
-	greeting bool
-	hash     uint32
-	seed     uint64
+	// greeting brings the hash, the seed and the sitting, until the peer has shown that it has them.
+	greeting      bool
+	hash          uint32
+	seed, sitting uint64
 	// For a peer with players: how many entities they keep, and the newest command that has come.
 	playing bool
 	kept    int
@@ -168,7 +168,7 @@ func (m *report) append(b []byte) []byte {
 		effectsFlag*bit(len(m.effects) > 0)|someWaitFlag*bit(m.someWait)|trailsFlag*bit(len(m.trailData) > 0)))
 	b = wire.AppendUint(b, uint64(m.paused))
 	if m.greeting {
-		b = wire.AppendFixed64(wire.AppendUint(b, m.hash), m.seed)
+		b = wire.AppendUint(wire.AppendFixed64(wire.AppendUint(b, m.hash), m.seed), m.sitting)
 	}
 	if m.playing {
 		b = wire.AppendInt(wire.AppendUint(b, m.kept), m.heard-m.tick)
@@ -202,7 +202,7 @@ func (m *report) read(r *wire.Reader, c *catalogue) {
 	m.greeting, m.playing, m.timed, m.someWait = flags&greetingFlag != 0, flags&playingFlag != 0, flags&timedFlag != 0, flags&someWaitFlag != 0
 	m.paused = int64(r.UintUpTo(lastTick))
 	if m.greeting {
-		if m.hash, m.seed = uint32(r.UintUpTo(math.MaxUint32)), r.Fixed64(); m.hash != c.hash {
+		if m.hash, m.seed, m.sitting = uint32(r.UintUpTo(math.MaxUint32)), r.Fixed64(), r.Uint(); m.hash != c.hash {
 			return
 		}
 	}
@@ -211,6 +211,9 @@ func (m *report) read(r *wire.Reader, c *catalogue) {
 	}
 	if m.timed {
 		m.worst, m.lateness = m.tick+r.Int(), float64(r.Int())/latenessParts
+	}
+	if m.heard < -lastTick || m.heard > lastTick {
+		r.Fail()
 	}
 	if flags&effectsFlag != 0 {
 		count := r.UintUpTo(uint64(r.Len()))

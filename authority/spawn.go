@@ -72,7 +72,7 @@ func (w *world) spawn(k *kind, value unsafe.Pointer, seen *seenView) unsafe.Poin
 	w.count++
 	if inPast {
 		from := int64(math.Ceil(seen.control.sight.moment()))
-		w.waiting = append(w.waiting, pastSpawn{r, min(from, w.tick)})
+		w.waiting = append(w.waiting, pastSpawn{r, min(max(from, w.tick-1-w.span(mostRewind)), w.tick)})
 		return value
 	}
 	if e.Player == 0 && cause != 0 {

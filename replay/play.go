@@ -21,6 +21,7 @@ func (r *Replay) Advance(elapsed time.Duration) {
 	if step := float64(max(elapsed, 0)) * r.speed; step < float64(until-r.room.Time()) {
 		until = r.room.Time() + time.Duration(step)
 	}
+	r.leadIn()
 	r.controls.Poll(r.room.Time())
 	for r.cursor != nil && !r.paused && !r.closed && r.sought == nil {
 		played, err := r.cursor.Step(until, r.controls)
@@ -96,5 +97,8 @@ func (r *Replay) arrive() {
 		to := r.sought
 		r.sought, r.cursor = nil, to.cursor
 		r.controls.Reset(to.at, to.state)
+		if r.owesLeadIn = true; r.sought == nil && !r.room.CatchingUp() {
+			r.leadIn()
+		}
 	}
 }

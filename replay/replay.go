@@ -51,6 +51,8 @@ type Replay struct {
 	// handling is set while handlers may be running, and a seek then waits in sought.
 	handling bool
 	sought   *destination
+	// owesLeadIn is set from a seek until the netcode has had the payloads before it.
+	owesLeadIn bool
 }
 
 // Open opens a recording, at its start. A file that is cut or damaged opens if any

@@ -26,6 +26,10 @@ type Controls interface {
 	Stream(at time.Duration, value *protocol.StreamValue)
 	Cast(at time.Duration, message *room.Sent)
 
+	// HasNetcode reports whether anything takes the room's payloads.
+	HasNetcode() bool
+	// Recall hands the netcode a payload from earlier, with the room as it was then.
+	Recall(at time.Duration, state *room.State, payload *room.Sent)
 	// Poll sets the time, and runs the handlers that wait for a Poll.
 	Poll(at time.Duration)
 	// EndFrame runs what follows all the events of a Poll.

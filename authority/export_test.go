@@ -1,0 +1,41 @@
+package authority
+
+import (
+	"slices"
+	"time"
+)
+
+// StartingAt has a room's time zero be a tick.
+func (o Options) StartingAt(tick int64) Options {
+	o.firstTick = tick
+	return o
+}
+
+// SkipTicks is as if this peer had slept through so many.
+func (g *game) SkipTicks(ticks int64) { g.options.firstTick += ticks }
+
+// A Forgery is what a cheat may claim in a payload of inputs.
+type Forgery struct {
+	// Tick is that of the first command, and each row is one command's integers.
+	Tick int64
+	Rows [][]int64
+	// Back is how long before its tick each command says that the others were seen.
+	Back time.Duration
+	Term uint64
+}
+
+// Forge makes a payload of inputs that has the right hash.
+func (g *game) Forge(f Forgery) []byte {
+	m := inputs{term: f.Term, hash: g.hash}
+	for i, row := range f.Rows {
+		tick := f.Tick + int64(i)
+		seen := tick - int64(g.ticks(f.Back))
+		m.commands = append(m.commands, command{tick, sightAt(float64(seen), seen, seen), slices.Clone(row)})
+	}
+	return m.append(nil)
+}
+
+// ForgeReport is the start of a snapshot whose newest command is any.
+func ForgeReport(term uint64, tick, heard int64) []byte {
+	return (&report{term: term, tick: tick, playing: true, heard: heard}).append(nil)
+}
