@@ -147,7 +147,7 @@ func (c *client) sendInputs(now float64) {
 	m := &c.inputs
 	_, recording := c.game.net.Recorded()
 	m.term, m.hash, m.keyframes, m.sitting, m.effects = c.game.term, c.hash, recording, c.sitting, c.effectsHeard
-	m.ack, m.commands = c.decoder.AppendAck(m.ack[:0]), m.commands[:0]
+	m.ack, m.party, m.commands = c.decoder.AppendAck(m.ack[:0]), c.party, m.commands[:0]
 	for t := c.tick; c.base.tick > 0 && t > max(c.sentUpTo[commandCopies-1], c.latest.heard) && len(m.commands) < mostCommands && c.log.at(t) != nil; t-- {
 		m.commands = append(m.commands, *c.log.at(t))
 	}

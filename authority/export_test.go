@@ -26,7 +26,7 @@ type Forgery struct {
 
 // Forge makes a payload of inputs that has the right hash.
 func (g *game) Forge(f Forgery) []byte {
-	m := inputs{term: f.Term, hash: g.hash}
+	m := inputs{term: f.Term, hash: g.hash, party: g.pad.party}
 	for i, row := range f.Rows {
 		tick := f.Tick + int64(i)
 		seen := tick - int64(g.ticks(f.Back))

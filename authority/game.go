@@ -103,17 +103,8 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 	before, _ := (*sittings).(uint64)
 	*playing, *sittings, g.sitting = g, before+1, before+1
 
-	var local party
-	for _, player := range room.Self().Players() {
-		local = append(local, player.ID())
-	}
-	g.pad, g.blank = newPad(c, local), newWorld(c, nil, &g.err)
+	g.pad, g.blank = newPad(c, partyOf(room.Self())), newWorld(c, nil, &g.err)
 	g.role, g.term, g.sought = newClient(g), math.MaxUint64, g.net.Replaying()
-	rosterChanged := func() {
-		if h, hosting := g.role.(*host); hosting {
-			h.roster = true
-		}
-	}
 	g.remove = []func(){
 		func() { *playing = nil },
 		g.net.OnPayload(func(from tandem.PeerID, payload []byte) {
@@ -122,9 +113,11 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 			}
 		}),
 		g.net.BeforeParting(g.part),
-		tandem.On(room, func(tandem.PeerLeft) { rosterChanged() }),
+		tandem.On(room, func(tandem.PlayerJoined) { g.followPlayers() }),
+		tandem.On(room, func(tandem.PlayerLeft) { g.followPlayers() }),
+		tandem.On(room, func(tandem.PeerLeft) { g.followPlayers() }),
 		tandem.On(room, func(tandem.Reset) {
-			if rosterChanged(); g.net.Replaying() {
+			if g.followPlayers(); g.net.Replaying() {
 				g.become(newClient(g))
 				g.sought = true
 			}

@@ -59,9 +59,7 @@ func (h *host) newGuest(peer tandem.Peer) *guest {
 		peer: peer, log: newCommandLog(h.catalogue), encoder: snapshot.NewEncoder(h.wireKinds()), heard: h.inheritedAt, heardAt: h.tick,
 		sent: make([][]ID, len(h.kinds)), before: make([][]ID, len(h.kinds)), sentAt: h.tick - h.span(budgetBurst),
 	}
-	for _, player := range peer.Players() {
-		g.party = append(g.party, player.ID())
-	}
+	g.party = partyOf(peer)
 	for _, player := range g.party {
 		h.addControl(player, g.party).guest = g
 	}

@@ -93,7 +93,8 @@ func (h *host) receive(from tandem.PeerID, payload []byte, now float64) {
 	case g == nil:
 		return
 	}
-	if m.readCommands(&r, len(g.party)*len(h.presses)); r.Err() == nil {
+	if m.readCommands(&r, len(h.presses)); r.Err() == nil {
+		h.rearrangeAll(m.commands, m.party, g.party)
 		g.take(h, m, now)
 	}
 }

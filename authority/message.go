@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/wire"
 )
 
@@ -17,8 +18,8 @@ const (
 	refusalPayload
 )
 
-// mostCommands bounds those of one message.
-const mostCommands = 64
+// mostCommands and mostPlayers bound those of one message. No server allows a peer more players.
+const mostCommands, mostPlayers = 64, 64
 
 // lastTick keeps sums of ticks and their parts far from overflowing.
 const lastTick = 1 << 50
@@ -34,6 +35,8 @@ type inputs struct {
 	// effects is how many of the host's effects have come.
 	effects uint64
 	ack     []byte
+	// party is whose the rows are. The host may know of other players just then.
+	party party
 	// commands are of ticks in a row.
 	commands []command
 }
@@ -45,6 +48,10 @@ func (m *inputs) append(b []byte) []byte {
 	b = wire.AppendUint(wire.AppendBytes(b, m.ack), len(m.commands))
 	if len(m.commands) == 0 {
 		return b
+	}
+	b = wire.AppendUint(b, len(m.party))
+	for _, player := range m.party {
+		b = wire.AppendUint(b, player)
 	}
 	b = wire.AppendUint(b, uint64(m.commands[0].tick))
 	last := command{sight: sightAt(float64(m.commands[0].tick), m.commands[0].tick, m.commands[0].tick), rows: make([]int64, len(m.commands[0].rows))}
@@ -69,12 +76,16 @@ func (m *inputs) readHead(r *wire.Reader) {
 	m.effects, m.keyframes, m.ack = flags>>1, flags&1 != 0, r.Bytes()
 }
 
-func (m *inputs) readCommands(r *wire.Reader, width int) {
+func (m *inputs) readCommands(r *wire.Reader, fields int) {
 	count := int(r.UintUpTo(mostCommands))
 	if m.commands = slices.Grow(m.commands[:0], count)[:count]; count == 0 {
 		return
 	}
-	tick := int64(r.UintUpTo(lastTick))
+	m.party = m.party[:0]
+	for range r.UintUpTo(mostPlayers) {
+		m.party = append(m.party, tandem.PlayerID(r.Uint()))
+	}
+	tick, width := int64(r.UintUpTo(lastTick)), len(m.party)*fields
 	last := command{sight: sightAt(float64(tick), tick, tick)}
 	for i := range m.commands {
 		c, head := &m.commands[i], r.Int()

@@ -20,7 +20,7 @@ type Rules[I any] struct {
 	Step func(w *World[I])
 	// Start fills an empty world. It runs on the first host only.
 	Start func(w *World[I])
-	// Join runs on the host once a player's client has called Play.
+	// Join runs on the host once a player's client has called Play, and for each that it adds later.
 	Join func(w *World[I], player tandem.PlayerID)
 	// Leave runs on the host when a player has left. The entities that still have that
 	// Player afterwards are removed.
