@@ -18,7 +18,7 @@ var Game = &kit.Game{
 	ID: "race", Title: "Race",
 	Blurb:     "Slide, leap and retry for the best time before the clock runs out.",
 	Technique: "Input sync, match and ghosts",
-	Help:      [][2]string{{"Move", "run; down slides"}, {"A", "jump"}, {"B", "slide, or dive"}, {"X", "retry"}},
+	Help:      [][2]string{{"Move", "run; up jumps, down slides"}, {"A", "jump"}, {"B", "slide, or dive"}, {"X", "retry"}},
 	Seats:     8, Bots: 3,
 	Start: start, Cover: cover,
 }
@@ -87,7 +87,7 @@ func (s *session) timeRun(seat *seat) (err error) {
 func keysOf(c kit.Controls) keys {
 	return keys{
 		Left: c.Move.X < -0.3, Right: c.Move.X > 0.3,
-		Jump: c.A.Down || c.A.Pressed, Slide: c.B.Down || c.Move.Y < -0.5, Retry: c.X.Down || c.X.Pressed,
+		Jump: c.A.Down || c.A.Pressed || c.Move.Y > 0.65, Slide: c.B.Down || c.Move.Y < -0.5, Retry: c.X.Down || c.X.Pressed,
 	}
 }
 

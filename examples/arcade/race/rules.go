@@ -187,7 +187,7 @@ func (r *runner) fly(c *course, k keys) {
 		r.Pos.Y = height
 		if r.Vel.Y <= slope*r.Vel.X {
 			tangent := along(slope)
-			r.Strip, r.Rising, r.Vel = uint8(i+1), false, tangent.Scale(r.Vel.Dot(tangent))
+			r.Strip, r.Rising, r.Vel = uint8(i+1), false, tangent.Scale(min(max(r.Vel.Dot(tangent), -topSpeed), topSpeed))
 		}
 	}
 }
