@@ -16,6 +16,8 @@ type effect struct {
 	row    []int64
 	// cause is the source's keeper. It is not sent.
 	cause tandem.PlayerID
+	// emitter is the source, on the peer that stepped it.
+	emitter *record
 }
 
 // news is what has become of an effect.

@@ -41,9 +41,10 @@ type guest struct {
 	// due is the tick of its next snapshot, and nextKeyframe of its next keyframe.
 	due, nextKeyframe int64
 	allowance         int
+	throttle          throttle
 
 	// sent has, by kind, the entities that it was meant to have as of sentAt. before is the same a snapshot earlier.
-	sent, before [][]ID
+	sent, before []store
 	sentAt       int64
 	eyes         []motion.Vec3
 
@@ -57,18 +58,13 @@ type guest struct {
 func (h *host) newGuest(peer tandem.Peer) *guest {
 	g := &guest{
 		peer: peer, log: newCommandLog(h.catalogue), encoder: snapshot.NewEncoder(h.wireKinds()), heard: h.inheritedAt, heardAt: h.tick,
-		sent: make([][]ID, len(h.kinds)), before: make([][]ID, len(h.kinds)), sentAt: h.tick - h.span(budgetBurst),
+		sent: make([]store, len(h.kinds)), before: make([]store, len(h.kinds)), sentAt: h.tick - h.span(budgetBurst),
 	}
 	g.party = partyOf(peer)
 	for _, player := range g.party {
 		h.addControl(player, g.party).guest = g
 	}
 	return g
-}
-
-// made reports whether one of the guest's players may have caused a spawn.
-func (g *guest) made(id ID) bool {
-	return slices.ContainsFunc(g.party, func(player tandem.PlayerID) bool { return seatOf(player) == id.seat() })
 }
 
 // take keeps a message's commands. Nothing in it is trusted: there is one command for a tick,
@@ -106,7 +102,7 @@ func (g *guest) take(h *host, m *inputs, now float64) {
 // owe adds the fresh effects that the guest should play, and gives up on old ones.
 func (g *guest) owe(h *host) {
 	for _, e := range g.fresh {
-		if e.source == 0 || g.party.has(e.cause) || g.hasSeen(e.source) {
+		if e.source == 0 || g.party.has(e.cause) || g.hears(h, e.emitter) {
 			g.owed = append(g.owed, e)
 		}
 	}
@@ -116,10 +112,4 @@ func (g *guest) owe(h *host) {
 		old++
 	}
 	g.owed, g.settled = slices.Delete(g.owed, 0, old), g.settled+uint64(old)
-}
-
-func (g *guest) hasSeen(id ID) bool {
-	_, now := slices.BinarySearch(g.sent[id.kind()], id)
-	_, lately := slices.BinarySearch(g.before[id.kind()], id)
-	return now || lately
 }

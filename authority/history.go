@@ -20,6 +20,15 @@ type table struct {
 
 func (t *table) row(i int) []int64 { return t.rows[i*t.width : (i+1)*t.width] }
 
+// reserve makes room in an empty table, with little to spare: a history has many.
+func (t *table) reserve(rows int) {
+	const small, spare = 64, 16
+	if held := cap(t.rows) / t.width; held < rows || held > 4*rows+small {
+		rows += rows / spare
+		t.ids, t.rows = make([]ID, 0, rows), make([]int64, 0, rows*t.width)
+	}
+}
+
 func (t *table) add(id ID) []int64 {
 	t.ids, t.rows = append(t.ids, id), slices.Grow(t.rows, t.width)[:len(t.rows)+t.width]
 	return t.row(len(t.ids) - 1)
@@ -68,8 +77,12 @@ func (h *history) at(tick int64) *frame {
 func (h *history) record(w *world) {
 	f := &h.ring[h.taken%len(h.ring)]
 	f.begin(w.tick, w.kinds)
+	for i, records := range w.stores {
+		f.tables[i].reserve(len(records))
+	}
 	w.finish(func(r *record) []int64 { return f.tables[r.kind.index].add(r.id) }, func(*record) {})
 	h.taken++
+	h.noteRoaming(w)
 }
 
 // restore makes a frame's entities the world's.

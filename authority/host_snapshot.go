@@ -37,6 +37,7 @@ func (h *host) sendSnapshots() {
 	h.filmedHere = here
 	interval := h.game.snapshotInterval()
 	h.eachListening(func(g *guest) {
+		g.throttle.follow(h.catalogue, h.tick, g.encoder.Receipt(), h.game.options.Budget)
 		if h.started && h.tick >= g.due {
 			g.due += (h.tick-g.due)/interval*interval + interval
 			h.sendSnapshot(g)
@@ -45,7 +46,7 @@ func (h *host) sendSnapshots() {
 }
 
 func (h *host) sendSnapshot(g *guest) {
-	budget := h.game.options.Budget
+	budget := g.throttle.budget(h.game.options.Budget)
 	if g.film {
 		budget = max(budget, filmBudget)
 	}
@@ -74,6 +75,7 @@ func (h *host) sendSnapshot(g *guest) {
 			h.buffer = appendPartHead(h.buffer[:0], partPayload, h.game.term, h.tick)
 		}
 		h.buffer = append(h.buffer, part...)
+		g.throttle.bytes += len(h.buffer)
 		if g.allowance -= len(h.buffer); g.film {
 			h.game.net.Film(h.buffer)
 		} else {

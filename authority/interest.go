@@ -1,9 +1,8 @@
 package authority
 
 import (
-	"slices"
+	"math"
 
-	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/snapshot"
 	"github.com/tandem/tandem/motion"
 )
@@ -11,53 +10,11 @@ import (
 const (
 	// An entity stays in range a little further than it comes in, so that it does not flicker.
 	rangeSlack = 1.1
+	// Its priority is multiplied by these, beside a player and at the edge of its range.
+	nearPriority, farPriority = 2, 0.5
 	// A spawn is in every snapshot for this long, for the client that predicted it.
 	predictedSpawns = mostLead
 )
-
-// A survey is what choosing each guest's entities needs of the newest frame, laid out to be scanned.
-type survey struct {
-	tick int64
-	// places and special are by kind and then as in the frame. A special entity is somebody's.
-	places  [][]motion.Vec3
-	special [][]bool
-	zones   [][]string
-	// owned is the entities with a Player and a place.
-	owned []eye
-}
-
-type eye struct {
-	player tandem.PlayerID
-	place  motion.Vec3
-}
-
-func (s *survey) take(h *keep) {
-	if s.places == nil {
-		s.places, s.special, s.zones = make([][]motion.Vec3, len(h.kinds)), make([][]bool, len(h.kinds)), make([][]string, len(h.kinds))
-	} else if s.tick == h.tick {
-		return
-	}
-	s.tick, s.owned = h.tick, s.owned[:0]
-	young := h.span(predictedSpawns)
-	for i, k := range h.kinds {
-		t := &h.history.newest().tables[i]
-		places, special, zones := s.places[i][:0], s.special[i][:0], s.zones[i][:0]
-		for j, id := range t.ids {
-			row := t.row(j)
-			special = append(special, row[playerField]|row[lenderField] != 0 || detailed(row) || id.seat() != 0 && id.age(h.tick) < young)
-			if k.reach > 0 {
-				places = append(places, k.placeOf(row))
-			}
-			if k.zone != nil {
-				zones = append(zones, k.zone(h.stores[i][j].value))
-			}
-			if row[playerField] != 0 && k.place != nil {
-				s.owned = append(s.owned, eye{tandem.PlayerID(row[playerField]), k.placeOf(row)})
-			}
-		}
-		s.places[i], s.special[i], s.zones[i] = places, special, zones
-	}
-}
 
 // A choice is what one guest is sent.
 type choice struct {
@@ -74,68 +31,90 @@ func (h *host) choose(g *guest) *choice {
 	c := &h.choice
 	c.entities, c.kept, c.trails = c.entities[:0], 0, c.trails[:0]
 	g.sent, g.before = g.before, g.sent
-	for i, k := range h.kinds {
-		t, sent, had := &h.history.newest().tables[i], g.sent[i][:0], g.before[i]
-		places, special := h.survey.places[i], h.survey.special[i]
-		ranged := k.reach > 0 && len(g.party) > 0
-		inner, outer := k.reach*k.reach, k.reach*k.reach*rangeSlack*rangeSlack
-		for j, id := range t.ids {
-			nearest := 0.0
-			if ranged {
-				if nearest = g.nearestEye(places[j], outer); nearest >= outer && !special[j] {
-					continue
-				}
-			}
-			must := special[j] && c.needs(g, id, t.row(j), h.tick, h.span(predictedSpawns))
-			if !must && (ranged && (nearest >= outer || nearest > inner && !holds(had, id)) || !h.shows(g, k, j)) {
-				continue
-			}
-			priority := k.priority
-			if ranged {
-				priority *= 2 - float32(min(nearest/outer, 1))*1.5
-			}
-			if special[j] && detailed(t.row(j)) && !g.party.has(keeperOf(t.row(j))) {
-				c.trails, must = append(c.trails, id), must || len(c.trails) < mostTrails
-			}
-			sent, c.entities = append(sent, id), append(c.entities, snapshot.Entity{ID: uint64(id), Row: t.row(j), Priority: priority, Must: must})
-		}
-		g.sent[i] = sent
+	for _, k := range h.kinds {
+		h.chooseOfKind(g, k)
 	}
 	return c
 }
 
-func holds(ids []ID, id ID) bool {
-	_, found := slices.BinarySearch(ids, id)
-	return found
+func (h *host) chooseOfKind(g *guest, k *kind) {
+	c, t, records, spots := &h.choice, &h.history.newest().tables[k.index], h.stores[k.index], h.survey.spots[k.index]
+	sent, had := g.sent[k.index][:0], g.before[k.index]
+	ranged := k.reach > 0 && len(g.party) > 0
+	inner, outer := k.reach*k.reach, k.reach*k.reach*rangeSlack*rangeSlack
+	var around sphere
+	if ranged {
+		around = g.around(k.reach * rangeSlack)
+	}
+	for _, j := range h.survey.shortlist(k, around) {
+		r, row, special := records[j], t.row(int(j)), spots[j].special
+		inRange, priority := true, k.priority
+		if ranged {
+			nearest := g.nearestEye(spots[j].place, outer)
+			if inRange = nearest <= inner; !inRange && nearest < outer {
+				for len(had) > 0 && had[0].id < r.id {
+					had = had[1:]
+				}
+				inRange = len(had) > 0 && had[0] == r
+			}
+			priority *= nearPriority - float32(nearest/outer)*(nearPriority-farPriority)
+		}
+		must := special && c.needs(g, r, h.tick, h.span(predictedSpawns))
+		if !must && (!inRange || !h.shows(g, k, int(j))) {
+			continue
+		}
+		if special && detailed(row) && !g.party.has(keeperOf(row)) {
+			c.trails, must = append(c.trails, r.id), must || len(c.trails) < mostTrails
+		}
+		sent, c.entities = append(sent, r), append(c.entities, snapshot.Entity{ID: uint64(t.ids[j]), Row: row, Priority: priority, Must: must})
+	}
+	g.sent[k.index] = sent
 }
 
 // needs reports whether the guest predicts an entity, or has lately.
-func (c *choice) needs(g *guest, id ID, row []int64, tick, young int64) bool {
-	e := headerOf(id, row)
+func (c *choice) needs(g *guest, r *record, tick, young int64) bool {
+	e := r.entity()
 	if g.party.has(e.Keeper()) {
 		c.kept++
 		return true
 	}
-	return g.party.has(e.Player) || e.hold.grip == passing && g.party.has(e.hold.lender) || id.age(tick) < young && g.made(id)
+	return g.party.has(e.Player) || e.hold.grip == passing && g.party.has(e.hold.lender) || r.id.age(tick) < young && g.party.has(r.cause)
+}
+
+// hasJustMade reports whether the guest has an entity that no snapshot has brought it yet.
+func (g *guest) hasJustMade(r *record) bool {
+	_, sent := g.sent[r.kind.index].search(r.id)
+	return !sent && (g.party.has(r.cause) || g.party.has(r.entity().Keeper()))
+}
+
+// hears reports whether the guest is to play the effects of an entity, which may be gone by now.
+func (g *guest) hears(h *host, r *record) bool {
+	k := r.kind
+	if !r.removed {
+		return g.sent[k.index].find(r.id) != nil
+	}
+	if outer := k.reach * k.reach * rangeSlack * rangeSlack; k.reach > 0 && len(g.party) > 0 && g.nearestEye(k.placeIn(r.value, &h.mixer), outer) >= outer {
+		return false
+	}
+	return g.film || (k.zone == nil || g.peer.Watches(k.zone(r.value))) && g.maySee(r)
 }
 
 // shows applies a kind's zone and the game's own rule.
 func (h *host) shows(g *guest, k *kind, index int) bool {
-	switch {
-	case g.film:
-		return true
-	case k.zone != nil && !g.peer.Watches(h.survey.zones[k.index][index]):
-		return false
-	case k.sees == nil:
+	return g.film || (k.zone == nil || g.peer.Watches(h.survey.zones[k.index][index])) && (k.sees == nil || g.maySee(h.stores[k.index][index]))
+}
+
+func (g *guest) maySee(r *record) bool {
+	sees := r.kind.sees
+	if sees == nil {
 		return true
 	}
-	value := h.stores[k.index][index].value
 	for _, player := range g.party {
-		if k.sees(value, player) {
+		if sees(r.value, player) {
 			return true
 		}
 	}
-	return len(g.party) == 0 && k.sees(value, 0)
+	return len(g.party) == 0 && sees(r.value, 0)
 }
 
 // findEyes notes where the guest's players are. While they have no entity, they look from where they were.
@@ -150,6 +129,15 @@ func (h *host) findEyes(g *guest) {
 	if len(eyes) > 0 {
 		g.eyes = eyes
 	}
+}
+
+// around is a sphere that holds all within a distance of the guest's eyes.
+func (g *guest) around(distance float64) sphere {
+	s := sphere{bounded: true}
+	for _, eye := range g.eyes {
+		s.centre, s.radius = g.eyes[0], math.Max(s.radius, eye.Sub(g.eyes[0]).Len()+distance)
+	}
+	return s
 }
 
 // nearestEye is the square of the distance to it, or most.

@@ -24,6 +24,8 @@ type kind struct {
 	width  int
 	place  []int
 	hidden []bool
+	// steps is the precision of its place.
+	steps motion.Vec3
 	interest
 }
 
@@ -34,6 +36,9 @@ type interest struct {
 	sees     func(unsafe.Pointer, tandem.PlayerID) bool
 	priority float32
 }
+
+// narrows reports whether some peers may not get some entities.
+func (i *interest) narrows() bool { return i.reach > 0 || i.zone != nil || i.sees != nil }
 
 func newKind(of reflect.Type, declared interest) (*kind, error) {
 	k := &kind{interest: declared}
@@ -89,6 +94,11 @@ func (k *kind) findPlace() {
 	if len(k.place) > 3 {
 		k.place = nil
 	}
+	var steps [3]float64
+	for axis, at := range k.place {
+		steps[axis] = k.field(at).Step
+	}
+	k.steps = motion.Vec3{X: steps[0], Y: steps[1], Z: steps[2]}
 }
 
 func (k *kind) entity(value unsafe.Pointer) *Entity { return (*Entity)(unsafe.Add(value, k.entityAt)) }
@@ -98,8 +108,7 @@ func (k *kind) field(at int) *schema.Field { return &k.layout.Fields[at-headerFi
 // round writes the value's row, and rounds the value to what that says.
 func (k *kind) round(value unsafe.Pointer, row []int64) {
 	k.entity(value).packHeader(row)
-	k.layout.Pack(value, row[headerFields:])
-	k.layout.Unpack(row[headerFields:], value)
+	k.layout.PackRounded(value, row[headerFields:])
 }
 
 func (k *kind) unpack(id ID, row []int64, value unsafe.Pointer) {
@@ -107,10 +116,24 @@ func (k *kind) unpack(id ID, row []int64, value unsafe.Pointer) {
 	k.layout.Unpack(row[headerFields:], value)
 }
 
-func (k *kind) placeOf(row []int64) motion.Vec3 {
-	var place [3]float64
-	for axis, at := range k.place {
-		place[axis] = float64(row[at]) * k.field(at).Step
+// placeIn is a value's place, rounded as its row would be.
+func (k *kind) placeIn(value unsafe.Pointer, m *mixer) motion.Vec3 {
+	for _, at := range k.place {
+		m.row[at] = k.field(at).Pack(value)
 	}
-	return motion.Vec3{X: place[0], Y: place[1], Z: place[2]}
+	return k.placeOf(m.row[:])
+}
+
+func (k *kind) placeOf(row []int64) (place motion.Vec3) {
+	switch len(k.place) {
+	case 3:
+		place.Z = float64(row[k.place[2]]) * k.steps.Z
+		fallthrough
+	case 2:
+		place.Y = float64(row[k.place[1]]) * k.steps.Y
+		fallthrough
+	case 1:
+		place.X = float64(row[k.place[0]]) * k.steps.X
+	}
+	return place
 }

@@ -56,32 +56,45 @@ func (h *keep) see(k *kind, c *control, within sphere, yield func(unsafe.Pointer
 	if h.catchingUp() {
 		records = &h.aside[k.index]
 	}
+	// A span reaches from the sight's earlier snapshot, and may be carried on past the newest frame.
+	ticks := 0.0
+	if c != nil {
+		ticks = float64(h.tick-min(c.sight.from, int64(c.sight.moment())-1)) + h.ticks(mostBeyond)
+	}
 	visit := func(r *record) bool {
+		if c != nil && within.bounded && r.roaming.missed(within, ticks) && r.staysInHistory(c.party) {
+			return true
+		}
 		value := h.rewound(r, c, within)
 		return value == nil || yield(value)
 	}
-	if c == nil || c.guest == nil || k.reach == 0 && k.zone == nil && k.sees == nil {
+	if c == nil || c.guest == nil || !k.narrows() {
 		records.each(visit)
 		return
 	}
 	// What a peer is not sent, it cannot have seen. What it has just made, it has.
-	sent := c.guest.sent[k.index]
-	newest := ID(0)
-	for _, id := range sent {
-		if r := records.find(id); r != nil && !visit(r) {
+	for _, r := range c.guest.sent[k.index] {
+		if !r.removed && !visit(r) {
 			return
 		}
-		newest = id
 	}
-	for i, _ := records.search(max(newest+1, firstID(k, c.guest.sentAt, 0))); i < len(*records); i++ {
-		if r := (*records)[i]; !r.removed && c.guest.made(r.id) && !visit(r) {
+	// A late press spawns with the id of its own tick.
+	for i, _ := records.search(firstID(k, c.guest.sentAt-h.span(latePresses), 0)); i < len(*records); i++ {
+		if r := (*records)[i]; !r.removed && c.guest.hasJustMade(r) && !visit(r) {
 			return
 		}
 	}
 }
 
-func (h *keep) seeOne(_ *kind, c *control, id ID) unsafe.Pointer {
-	if r := h.find(id); r != nil {
+// staysInHistory reports whether a party's sight of the entity is made of the history's frames alone.
+func (r *record) staysInHistory(of party) bool {
+	e := r.entity()
+	return r.past == nil && (e.Player == 0 && e.hold.grip == free || e.hold.grip != passing && !of.has(e.Keeper()))
+}
+
+func (h *keep) seeOne(k *kind, c *control, id ID) unsafe.Pointer {
+	r := h.find(id)
+	if r != nil && (c == nil || c.guest == nil || !k.narrows() || c.guest.sent[k.index].find(id) != nil || c.guest.hasJustMade(r)) {
 		return h.rewound(r, c, sphere{})
 	}
 	return nil
@@ -111,7 +124,7 @@ func (h *keep) spanOf(r *record, c *control, moment float64, line timeline) (at 
 	s := c.sight
 	if r.past != nil && moment < float64(r.past.ticks[len(r.past.ticks)-1]) {
 		// Only the player who caused it has seen it there.
-		return r.past.at(moment, 0), c.guest == nil || c.guest.made(r.id)
+		return r.past.at(moment, 0), c.guest == nil || c.party.has(r.cause)
 	}
 	to := h.history.at(s.to)
 	row := to.row(r.id)

@@ -61,7 +61,7 @@ func (w *world) spawn(k *kind, value unsafe.Pointer, seen *seenView) unsafe.Poin
 	} else if w.turn != nil {
 		cause = w.turn.entity().Keeper()
 	}
-	r := &record{id: w.nextID(k, cause), kind: k, value: value}
+	r := &record{id: w.nextID(k, cause), kind: k, value: value, cause: cause}
 	if r.id == 0 {
 		return value
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"unsafe"
+
+	"github.com/tandem/tandem"
 )
 
 // A record is an entity that the rules step.
@@ -12,6 +14,9 @@ type record struct {
 	kind    *kind
 	value   unsafe.Pointer
 	removed bool
+	roaming roaming
+	// cause is the player in whose turn it was spawned, if this world did that.
+	cause tandem.PlayerID
 	// place is where the last tick left it.
 	place [3]int64
 	dice  dice
@@ -25,7 +30,7 @@ func (r *record) entity() *Entity { return r.kind.entity(r.value) }
 
 func (r *record) load(row []int64) {
 	r.kind.unpack(r.id, row, r.value)
-	r.removed, r.dice = false, dice{}
+	r.removed, r.dice, r.roaming = false, dice{}, roaming{}
 	r.moveTo(row)
 }
 

@@ -28,11 +28,7 @@ func (s sphere) holds(place motion.Vec3) bool {
 }
 
 func (s sphere) holdsValue(k *kind, value unsafe.Pointer, m *mixer) bool {
-	if !s.bounded {
-		return true
-	}
-	k.layout.Pack(value, m.row[headerFields:])
-	return s.holds(k.placeOf(m.row[:]))
+	return !s.bounded || s.holds(k.placeIn(value, m))
 }
 
 func (s sphere) holdsSpan(k *kind, at span) bool { return !s.bounded || s.holds(at.place(k)) }

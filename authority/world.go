@@ -159,7 +159,7 @@ func (w *world) Emit(value any) {
 	e := effect{index: index, tick: w.realTick(), row: make([]int64, len(w.effects[index].Fields))}
 	w.effects[index].Pack(held.UnsafePointer(), e.row)
 	if w.turn != nil {
-		e.source, e.cause = w.turn.id, w.turn.entity().Keeper()
+		e.source, e.cause, e.emitter = w.turn.id, w.turn.entity().Keeper(), w.turn
 	}
 	w.side.emit(e)
 }

@@ -48,7 +48,7 @@ func (t *Type) Blend(a, b []int64, share float64, p unsafe.Pointer) {
 			f.store(p, f.between(from, to, share))
 		default:
 			start, way := f.float(from), f.float(to-from)
-			if f.Blend == Angle {
+			if f.Blend == Angle && math.Abs(way) > math.Pi {
 				way = math.Remainder(way, 2*math.Pi)
 			}
 			f.storeFloat(p, start+way*share)

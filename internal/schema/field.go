@@ -32,6 +32,8 @@ type Field struct {
 	// A float is its integer * times / over. Dividing by 1000, unlike multiplying by
 	// 0.001, gives back the very number that the game wrote as 0.3.
 	times, over float64
+	// least and most are a float's Min and Max, converted once.
+	least, most float64
 }
 
 func isFloat(kind reflect.Kind) bool { return kind == reflect.Float32 || kind == reflect.Float64 }
@@ -120,6 +122,7 @@ func (f *Field) limitFloat(tag tag) (problem string) {
 	}
 	f.Min = f.floatLimit(tag.min, -1)
 	f.Max = f.floatLimit(tag.max, 1)
+	f.least, f.most = float64(f.Min), float64(f.Max)
 	if max(f.Min, -f.Max) > mostSteps {
 		return fmt.Sprintf("has a limit beyond %g; use a larger step", f.float(mostSteps))
 	}

@@ -35,6 +35,31 @@ func (t *Type) Round(p unsafe.Pointer) {
 	}
 }
 
+// PackRounded is Pack and Round in one pass. A host does it to every entity in every tick.
+func (t *Type) PackRounded(p unsafe.Pointer, out []int64) {
+	fields := t.Fields
+	out = out[:len(fields)]
+	for i := range fields {
+		f := &fields[i]
+		if f.stored == reflect.Float64 && f.times == 1 {
+			at := (*float64)(unsafe.Add(p, f.offset))
+			if steps := math.RoundToEven(*at * f.over); steps >= f.least && steps <= f.most {
+				out[i] = int64(steps)
+				*at = float64(out[i]) / f.over
+				continue
+			}
+		}
+		out[i], _ = f.load(p)
+		f.store(p, out[i])
+	}
+}
+
+// Pack returns this one field's integer in a value of its type.
+func (f *Field) Pack(p unsafe.Pointer) int64 {
+	n, _ := f.load(p)
+	return n
+}
+
 // Check names the first field that is NaN, infinite or beyond its limits.
 func (t *Type) Check(p unsafe.Pointer) error {
 	for i := range t.Fields {
@@ -77,11 +102,11 @@ func (f *Field) load(p unsafe.Pointer) (n int64, fits bool) {
 		return f.Clamp(n), n >= f.Min && n <= f.Max
 	}
 	switch {
-	case steps >= float64(f.Min) && steps <= float64(f.Max):
+	case steps >= f.least && steps <= f.most:
 		return int64(steps), true
-	case steps > float64(f.Max):
+	case steps > f.most:
 		return f.Max, false
-	case steps < float64(f.Min):
+	case steps < f.least:
 		return f.Min, false
 	}
 	return f.Clamp(0), false

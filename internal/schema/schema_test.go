@@ -88,7 +88,11 @@ func TestAnyIntegersUnpackToAValueThatRoundingKeeps(t *testing.T) {
 
 		first.Far, first.X = rapid.Float32().Draw(t, "far"), rapid.Float64().Draw(t, "x")
 		before := packed(layout, first)
+		atOnce, row := first, make([]int64, len(before))
 		layout.Round(unsafe.Pointer(&first))
+		if layout.PackRounded(unsafe.Pointer(&atOnce), row); atOnce != first || !slices.Equal(row, before) {
+			t.Fatalf("in one pass, %+v and %v; in two, %+v and %v", atOnce, row, first, before)
+		}
 		if after := packed(layout, first); !slices.Equal(before, after) {
 			t.Fatalf("rounding changed %v to %v", before, after)
 		}

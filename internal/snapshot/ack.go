@@ -81,10 +81,24 @@ func (e *Encoder) Ack(ack []byte) error {
 		for _, g := range gaps {
 			r.lost = r.lost || g.after < r.number && r.number <= g.last
 		}
+		if r.lost {
+			e.receipt.Lost++
+		} else {
+			e.receipt.Tick, e.receipt.Arrived = r.tick, e.receipt.Arrived+1
+		}
 	}
 	e.settled = max(e.settled, through)
 	return nil
 }
+
+// A Receipt sums up what acks have said.
+type Receipt struct {
+	Tick          int64  // of the newest part that arrived
+	Arrived, Lost uint64 // running counts of parts
+}
+
+// Receipt returns what a sender needs to tell how the link copes.
+func (e *Encoder) Receipt() Receipt { return e.receipt }
 
 // AckAll says that everything sent so far has arrived, as on a reliable channel.
 func (e *Encoder) AckAll() { e.settled = e.sent }

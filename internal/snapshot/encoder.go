@@ -19,6 +19,7 @@ type Encoder struct {
 	row     []int64
 	bits    tally
 	leftOut uint64
+	receipt Receipt
 }
 
 // NewEncoder returns an encoder for a peer that has nothing yet.
