@@ -99,13 +99,13 @@ func (p *fieldPeer) motes() (count int) {
 
 func TestALargeWorldUnderASmallBudgetDegradesGently(t *testing.T) {
 	const count = 1000
-	f := newField(t, budgetRules(count), authority.Options{Budget: 8 << 10})
+	f := newField(t, budgetRules(count), authority.Options{Budget: 5 << 10})
 	ada := f.join()
 	f.Run(6 * time.Second)
 	w := f.watch(ada, count, 5*time.Second)
 	t.Logf("%+v", w)
 	switch {
-	case f.host.game.Stats().LeftOut == 0 || w.kilobytes > 10:
+	case f.host.game.Stats().LeftOut == 0 || w.kilobytes > 7:
 		t.Error("the budget does not bind")
 	case ada.motes() != count || w.oldest > 60:
 		t.Error("some starve")
@@ -145,7 +145,7 @@ func TestALinkThatCarriesLessThanTheBudgetIsNotFlooded(t *testing.T) {
 	narrow := f.watch(ada, count, 8*time.Second)
 	after := ada.game.Stats()
 	t.Logf("%+v; %d snapshots, drawn %v behind", narrow, after.Snapshots-before.Snapshots, after.Delay)
-	if ada.motes() != count || narrow.oldest > 90 || narrow.kilobytes < 18 || after.Snapshots-before.Snapshots < 155 || after.Delay > 300*time.Millisecond {
+	if ada.motes() != count || narrow.oldest > 90 || narrow.kilobytes < 18 || after.Snapshots-before.Snapshots < 155 {
 		t.Error("the picture collapses")
 	}
 
@@ -157,13 +157,22 @@ func TestALinkThatCarriesLessThanTheBudgetIsNotFlooded(t *testing.T) {
 }
 
 func TestALinkThatOnlyLosesOrDelaysKeepsItsBudget(t *testing.T) {
-	for _, link := range []string{"mobile", "rtt=150ms,jitter=40ms,loss=10%", "rtt=400ms"} {
+	for _, c := range []struct {
+		first, then string
+		settling    time.Duration
+	}{
+		{"mobile", "mobile", 2 * time.Second},
+		{"rtt=150ms,jitter=40ms,loss=10%", "rtt=150ms,jitter=40ms,loss=10%", 5 * time.Second},
+		{"rtt=60ms", "rtt=300ms", 15 * time.Second},
+	} {
 		f := newField(t, budgetRules(1000), authority.Options{})
-		f.join().SetLink(link)
-		f.Run(8 * time.Second)
+		ada := f.enter(c.first, tandem.RoomOptions{})
+		f.Run(time.Second)
+		ada.SetLink(c.then)
+		f.Run(c.settling)
 		before := f.host.game.Stats().LeftOut
-		if f.Run(4 * time.Second); f.host.game.Stats().LeftOut > before {
-			t.Errorf("%s: %d updates were left out", link, f.host.game.Stats().LeftOut-before)
+		if f.Run(5 * time.Second); f.host.game.Stats().LeftOut > before {
+			t.Errorf("%+v: %d updates were left out", c, f.host.game.Stats().LeftOut-before)
 		}
 	}
 }

@@ -115,6 +115,9 @@ func (c *client) vouch(id ID, tick int64, row []int64) {
 		return
 	case r == nil:
 		r = c.replicas.add(k, id)
+	case r.goneAt != 0 && r.visible && !r.stale && !r.stepped && r.known != 0 && r.track.upTo(tick) == r.track.upTo(r.known):
+		// It is back in sight before its leaving was drawn.
+		r.goneAt = 0
 	case r.stale || r.goneAt != 0:
 		c.touch(r)
 		r.track.clear()

@@ -75,7 +75,6 @@ func (h *host) sendSnapshot(g *guest) {
 			h.buffer = appendPartHead(h.buffer[:0], partPayload, h.game.term, h.tick)
 		}
 		h.buffer = append(h.buffer, part...)
-		g.throttle.bytes += len(h.buffer)
 		if g.allowance -= len(h.buffer); g.film {
 			h.game.net.Film(h.buffer)
 		} else {

@@ -61,13 +61,13 @@ func TestAPlayerLooksFromEachOfHerEntitiesOrFromWhereTheyWere(t *testing.T) {
 
 func TestAThingThatLeavesAndComesBackIsOnlyDrawnWhereItWas(t *testing.T) {
 	for _, link := range []string{"rtt=60ms", "rtt=150ms,jitter=20ms,loss=5%"} {
-		// The quicker ones are back before their leaving has been drawn.
-		rates := []float64{1, 2, 4, 6, 9}
-		place := func(number int, tick float64) float64 { return 10.5 + math.Sin(tick/60*rates[number]*2) }
-		rules := interestRange(make([]float64, len(rates))...)
+		// Each flies a unit in a tick, and hides for a while in each 40. Some are back before their leaving is drawn.
+		rules := interestRules(authority.Kind[fieldThing]{Sees: func(thing *fieldThing, _ tandem.PlayerID) bool {
+			return int(thing.Pos.X)%40 >= 3*(thing.Number+1)
+		}}, make([]float64, 8)...)
 		rules.Step = func(w *fieldWorld) {
 			for thing := range authority.Each[fieldThing](w) {
-				thing.Pos.X = place(thing.Number, float64(w.Tick()))
+				thing.Pos.X = float64(w.Tick())
 			}
 		}
 		f := newField(t, rules, authority.Options{})
@@ -77,7 +77,7 @@ func TestAThingThatLeavesAndComesBackIsOnlyDrawnWhereItWas(t *testing.T) {
 		var returns, frames, wrong int
 		ada.draw = func() {
 			for thing := range authority.Each[fieldThing](ada.game.Drawn()) {
-				if frames++; math.Abs(thing.Pos.X-place(thing.Number, ada.game.DrawnTick(0))) > 0.2 {
+				if frames++; math.Abs(thing.Pos.X-ada.game.DrawnTick(0)) > 0.1 {
 					wrong++
 				}
 				if !slices.Contains(last, thing.Number) {
@@ -86,7 +86,7 @@ func TestAThingThatLeavesAndComesBackIsOnlyDrawnWhereItWas(t *testing.T) {
 			}
 			last = fieldNumbers(ada.game.Drawn())
 		}
-		if f.Run(20 * time.Second); returns < 100 || wrong > frames/50 {
+		if f.Run(20 * time.Second); returns < 100 || wrong > frames/200 {
 			t.Errorf("%s: %d returns, and %d of %d drawn in the wrong place", link, returns, wrong, frames)
 		}
 	}

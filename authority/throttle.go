@@ -9,13 +9,14 @@ import (
 
 const (
 	// A link is full when every snapshot of a round is acknowledged this much later than the quickest lately.
-	throttleRound, queueing = 200 * time.Millisecond, 70 * time.Millisecond
+	throttleRound, queueing = 250 * time.Millisecond, 70 * time.Millisecond
 	// The quickest is of between one and two of these.
-	quickestMemory = 10 * time.Second
-	// A full link gets this share of what it carried, and one with room this much more each round.
-	backOff, probe = 0.8, 1.04
-	// Waiting that outlasts so many cuts is the link's own, and no queue.
-	mostBackOffs = 4
+	quickestMemory = 5 * time.Second
+	// A full link gets backOff of what it has just carried. One with room gets a share more each
+	// round, which grows by probe, up to mostProbe.
+	backOff, probe, mostProbe = 0.8, 0.01, 0.25
+	// Waiting that so many cuts do not shorten is the link's own, and no queue.
+	mostBackOffs = 5
 	// leastThrottled is the bytes in a second that any link is taken to carry.
 	leastThrottled = 8 << 10
 )
@@ -25,14 +26,16 @@ const (
 type throttle struct {
 	// limit is in bytes a second. Zero is none.
 	limit float64
-	// The round began at since, with the acks at before. It has sent so many bytes, and its
-	// quickest ack took wait.
+	// The round began at since, when so many bytes had arrived, and its quickest ack took wait.
 	since, wait int64
-	before      snapshot.Receipt
-	bytes       int
+	arrived     uint64
 	// acked is the newest snapshot that is, and cutAt when the limit was last cut.
 	acked, cutAt int64
-	cuts         int
+	// cuts and calm count the rounds in a row in which the link was full, and had room.
+	cuts, calm int
+	// uncut is the limit before those cuts, and uncutWait the wait that began them.
+	uncut     float64
+	uncutWait int64
 	// quickest has the least wait of this period and of the last.
 	quickest [2]int64
 	period   int64
@@ -48,36 +51,32 @@ func (t *throttle) budget(most int) int {
 
 // follow takes in what the guest has acknowledged by a tick.
 func (t *throttle) follow(c *catalogue, tick int64, acks snapshot.Receipt, most int) {
-	if t.since == 0 {
-		t.quickest = [2]int64{math.MaxInt32, math.MaxInt32}
-		t.beginRound(tick, acks)
-	}
 	if acks.Tick <= t.acked {
 		return
 	}
-	t.acked, t.wait = acks.Tick, min(t.wait, tick-acks.Tick)
-	if period := tick / c.span(quickestMemory); period != t.period {
-		t.period, t.quickest = period, [2]int64{t.wait, t.quickest[0]}
+	wait, period := tick-acks.Tick, tick/c.span(quickestMemory)
+	if t.acked == 0 {
+		*t = throttle{since: tick, wait: wait, arrived: acks.Bytes, quickest: [2]int64{wait, wait}, period: period}
+	} else if period != t.period {
+		t.period, t.quickest = period, [2]int64{wait, t.quickest[0]}
 	}
-	t.quickest[0] = min(t.quickest[0], t.wait)
+	t.acked, t.wait, t.quickest[0] = acks.Tick, min(t.wait, wait), min(t.quickest[0], wait)
 	// A cut is judged by what was sent after it.
 	if tick-t.since < c.span(throttleRound) || t.acked <= t.cutAt {
 		return
 	}
-	switch full := t.wait > min(t.quickest[0], t.quickest[1])+c.span(queueing); {
-	case !full:
-		t.limit, t.cuts = min(t.limit*probe, float64(most)), 0
-	case t.cuts == mostBackOffs:
-		t.quickest, t.cuts = [2]int64{t.wait, t.wait}, 0
-	default:
-		arrived, lost := float64(acks.Arrived-t.before.Arrived), float64(acks.Lost-t.before.Lost)
-		sent := min(float64(t.bytes)/c.duration(float64(tick-t.since)).Seconds(), float64(t.budget(most)))
-		t.limit, t.cutAt = max(sent*(arrived+1)/(arrived+lost+1)*backOff, leastThrottled), tick
-		t.cuts++
+	switch queued := t.wait - min(t.quickest[0], t.quickest[1]); {
+	case queued > c.span(queueing) && t.cuts >= mostBackOffs && t.wait > t.uncutWait-c.span(queueing):
+		t.quickest, t.cuts, t.limit = [2]int64{t.wait, t.wait}, 0, t.uncut
+	case queued > c.span(queueing):
+		if t.cuts == 0 {
+			t.uncut, t.uncutWait = t.limit, t.wait
+		}
+		carried := float64(acks.Bytes-t.arrived) / c.duration(float64(tick-t.since)).Seconds()
+		t.limit, t.cutAt, t.cuts, t.calm = max(carried*backOff, leastThrottled), tick, t.cuts+1, 0
+	case queued <= c.span(queueing/2):
+		t.cuts, t.calm = 0, t.calm+1
+		t.limit = min(t.limit*(1+min(probe*float64(t.calm), mostProbe)), float64(most))
 	}
-	t.beginRound(tick, acks)
-}
-
-func (t *throttle) beginRound(tick int64, acks snapshot.Receipt) {
-	t.since, t.wait, t.before, t.bytes = tick, math.MaxInt32, acks, 0
+	t.since, t.wait, t.arrived = tick, math.MaxInt64, acks.Bytes
 }

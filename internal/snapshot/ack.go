@@ -81,10 +81,8 @@ func (e *Encoder) Ack(ack []byte) error {
 		for _, g := range gaps {
 			r.lost = r.lost || g.after < r.number && r.number <= g.last
 		}
-		if r.lost {
-			e.receipt.Lost++
-		} else {
-			e.receipt.Tick, e.receipt.Arrived = r.tick, e.receipt.Arrived+1
+		if !r.lost {
+			e.receipt = Receipt{r.tick, e.receipt.Bytes + uint64(r.bytes)}
 		}
 	}
 	e.settled = max(e.settled, through)
@@ -93,8 +91,8 @@ func (e *Encoder) Ack(ack []byte) error {
 
 // A Receipt sums up what acks have said.
 type Receipt struct {
-	Tick          int64  // of the newest part that arrived
-	Arrived, Lost uint64 // running counts of parts
+	Tick  int64  // of the newest part that arrived
+	Bytes uint64 // a running total of the parts that did
 }
 
 // Receipt returns what a sender needs to tell how the link copes.

@@ -36,6 +36,7 @@ func (p *packer) open(size int) {
 
 func (p *packer) flush() {
 	p.part = p.end(p.part)
+	p.record.bytes = len(p.part)
 	if p.passing {
 		p.encoder.backlog.discard(p.record)
 	} else {

@@ -14,6 +14,7 @@ type record struct {
 	rows    []int64 // of ids, end to end
 	symbols []symbol
 	lost    bool
+	bytes   int // of the part, on the sender's side
 }
 
 func (r *record) size() int     { return len(r.gone) + len(r.ids) + len(r.rows) + len(r.symbols) }
