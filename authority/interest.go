@@ -82,9 +82,9 @@ func (c *choice) needs(g *guest, r *record, tick, young int64) bool {
 }
 
 // hasJustMade reports whether the guest has an entity that no snapshot has brought it yet.
-func (g *guest) hasJustMade(r *record) bool {
+func (g *guest) hasJustMade(h *keep, r *record) bool {
 	_, sent := g.sent[r.kind.index].search(r.id)
-	return !sent && (g.party.has(r.cause) || g.party.has(r.entity().Keeper()))
+	return !sent && (g.party.has(r.cause) && r.id.age(h.tick) < h.span(predictedSpawns) || g.party.has(r.entity().Keeper()))
 }
 
 // hears reports whether the guest is to play the effects of an entity, which may be gone by now.

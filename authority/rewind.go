@@ -80,7 +80,7 @@ func (h *keep) see(k *kind, c *control, within sphere, yield func(unsafe.Pointer
 	}
 	// A late press spawns with the id of its own tick.
 	for i, _ := records.search(firstID(k, c.guest.sentAt-h.span(latePresses), 0)); i < len(*records); i++ {
-		if r := (*records)[i]; !r.removed && c.guest.hasJustMade(r) && !visit(r) {
+		if r := (*records)[i]; !r.removed && c.guest.hasJustMade(h, r) && !visit(r) {
 			return
 		}
 	}
@@ -94,7 +94,7 @@ func (r *record) staysInHistory(of party) bool {
 
 func (h *keep) seeOne(k *kind, c *control, id ID) unsafe.Pointer {
 	r := h.find(id)
-	if r != nil && (c == nil || c.guest == nil || !k.narrows() || c.guest.sent[k.index].find(id) != nil || c.guest.hasJustMade(r)) {
+	if r != nil && (c == nil || c.guest == nil || !k.narrows() || c.guest.sent[k.index].find(id) != nil || c.guest.hasJustMade(h, r)) {
 		return h.rewound(r, c, sphere{})
 	}
 	return nil
