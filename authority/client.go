@@ -31,6 +31,9 @@ type client struct {
 
 	// mispredicted and unsettled say that the newest snapshot calls for a replay.
 	mispredicted, unsettled bool
+	// borrowed is set when a pickup calls for one, and late is the presses that they all begin with.
+	borrowed bool
+	late     *command
 	// guessedAt is the last tick at which the rules did more than change what they step.
 	guessedAt int64
 
@@ -45,10 +48,9 @@ type client struct {
 	sentAt   float64
 
 	// The rest is memory that is used again.
-	inputs  inputs
-	buffer  []byte
-	numbers [mostEntityFields]float64
-	rows    []int64
+	inputs inputs
+	buffer []byte
+	rows   []int64
 }
 
 // commandCopies is how many messages hold each command.
@@ -129,6 +131,7 @@ func (c *client) predict(present float64, enginesTick bool) {
 		c.advance(nil)
 		c.stats.Ticks++
 	}
+	c.replayBorrowed()
 	if c.stride.holdAt(c.tick); c.tick >= furthest {
 		c.game.pad.release(c.catalogue)
 	}

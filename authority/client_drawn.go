@@ -60,8 +60,7 @@ func (c *client) drawOne(r *replica, past, elapsed float64) {
 	}
 	at := r.track.at(moment, beyond)
 	if line == predicted {
-		from := max(r.track.upTo(max(c.stride.from, r.predictedFrom)), 0)
-		at = r.track.between(from, len(r.track.ticks)-1, min(moment, float64(r.track.ticks[len(r.track.ticks)-1])))
+		at = c.atPresent(r)
 	}
 	at.eager = line != interpolated
 
@@ -72,19 +71,29 @@ func (c *client) drawOne(r *replica, past, elapsed float64) {
 		c.touch(r)
 		then = moment - elapsed
 	}
-	if f := &r.fade; f.touched {
-		f.absorb(r.kind, r.track.at(then, c.ticks(mostBeyond)), c.numbers[:])
-	}
 	if r.drawn == nil {
 		r.drawn = r.kind.fresh()
+	}
+	if f := &r.fade; f.touched && f.absorb(r.kind, r.track.at(then, c.ticks(mostBeyond)), c.mixer.numbers[:]) {
+		f.setPace(r.kind, detailed(r.newest()) || r.kind.entity(r.drawn).hold.handled, line == predicted)
 	}
 	if f := &r.fade; len(f.offset) > 0 {
 		if f.shrink(r.kind, at, max(moment-then, 0), c.duration(elapsed)); cutsOf(at.steady()) != r.kind.entity(r.drawn).hold.cuts {
 			f.offset = f.offset[:0]
 		}
 	}
-	r.fade.write(&c.mixer, r.kind, r.id, at, r.drawn, c.numbers[:])
+	r.fade.write(&c.mixer, r.kind, r.id, at, r.drawn)
 	r.visible, r.early, r.drawnAt = true, true, moment
+}
+
+// atPresent is the span of a predicted entity that this frame draws.
+func (c *client) atPresent(r *replica) span {
+	t, s := &r.track, &c.stride
+	from, last := max(t.upTo(max(s.from, r.predictedFrom)), 0), len(t.ticks)-1
+	if last == from+2 && t.ticks[from] == s.from && t.ticks[last] == s.from+2 {
+		return s.early(&c.mixer, r.kind, t.row(from), t.row(from+1), t.row(last))
+	}
+	return t.between(from, last, min(s.present, float64(t.ticks[last])))
 }
 
 func (c *client) drawnAt(id ID) float64 {

@@ -12,8 +12,11 @@ const (
 	// A correction falls to about a third in fadeTime.
 	fadeTime = 70 * time.Millisecond
 	// A small correction of a carried or thrown thing hides in its own movement: it goes by
-	// hiddenShare of that, and by creep steps of the precision in a second, for up to a second.
-	hiddenShare, creep = 0.4, 480
+	// hiddenShare of that, and by creep steps of the precision in a second. Small is up to creep
+	// steps, or mostHidden for a thing that this peer keeps, and so is about to move.
+	hiddenShare, creep, mostHidden = 0.4, 250, 1000
+	// A larger one glides away at an even speed. The eye follows the thing, and a dart would lose it.
+	glideTime = 400 * time.Millisecond
 )
 
 // A fade is how far an entity is drawn from its track, when news has moved the track.
@@ -24,7 +27,8 @@ type fade struct {
 	touched bool
 	// offset is in steps of each field's precision. It is empty when there is none.
 	offset []float64
-	gentle bool
+	// pace is the steps that the place's offset loses in a second, at most; no limit if zero.
+	pace float64
 }
 
 // touch must come before a change to the track that could move what was last drawn.
@@ -36,12 +40,12 @@ func (r *replica) touch(beyond float64) {
 }
 
 // absorb keeps the last frame's fields where they were, now that the track has them at another span.
-func (f *fade) absorb(k *kind, now span, scratch []float64) {
+func (f *fade) absorb(k *kind, now span, scratch []float64) (moved bool) {
 	if f.touched = false; cutsOf(now.steady()) != f.cuts {
 		f.offset = f.offset[:0]
-		return
+		return false
 	}
-	after, fields, moved := now.numbers(k, scratch[:0]), k.layout.Fields, false
+	after, fields := now.numbers(k, scratch[:0]), k.layout.Fields
 	for i := 0; i < len(fields); i++ {
 		if fields[i].Blend == schema.Rotation {
 			alignQuat(f.before[i:i+4], after[i:i+4])
@@ -55,7 +59,7 @@ func (f *fade) absorb(k *kind, now span, scratch []float64) {
 		moved = moved || math.Abs(f.before[i]) > 0.5
 	}
 	if !moved {
-		return
+		return false
 	}
 	for i, difference := range f.before {
 		if i == len(f.offset) {
@@ -63,7 +67,19 @@ func (f *fade) absorb(k *kind, now span, scratch []float64) {
 		}
 		f.offset[i] += difference
 	}
-	f.gentle = detailed(now.steady()) && k.place != nil && f.size(k) < creep
+	return true
+}
+
+// setPace chooses how the offset goes, by whether the entity is being handled and by this peer.
+func (f *fade) setPace(k *kind, handled, kept bool) {
+	switch size := f.size(k); {
+	case !handled:
+		f.pace = 0
+	case size < creep || kept && size < mostHidden:
+		f.pace = creep
+	default:
+		f.pace = size / glideTime.Seconds()
+	}
 }
 
 // alignQuat gives q the sign with which it is nearest to another.
@@ -85,12 +101,12 @@ func (f *fade) size(k *kind) float64 {
 // shrink lets time pass, in which the entity has moved through so many ticks of a span.
 func (f *fade) shrink(k *kind, at span, ticks float64, elapsed time.Duration) {
 	left := math.Exp(-float64(elapsed) / float64(fadeTime))
-	if size := f.size(k); f.gentle && size > 0 {
-		square := 0.0
-		for _, field := range k.place {
-			square += math.Pow(float64(at.to[field]-at.from[field])/max(at.ticks, 1), 2)
+	if size := f.size(k); f.pace > 0 && size > 0 {
+		gone := f.pace * elapsed.Seconds()
+		if f.pace <= creep {
+			gone += hiddenShare * at.speed(k) * ticks
 		}
-		left = max(left, 1-(hiddenShare*math.Sqrt(square)*ticks+creep*elapsed.Seconds())/size)
+		left = max(left, 1-gone/size)
 	}
 	largest := 0.0
 	for i := range f.offset {
@@ -103,18 +119,11 @@ func (f *fade) shrink(k *kind, at span, ticks float64, elapsed time.Duration) {
 }
 
 // write sets a value to a span, with the offset.
-func (f *fade) write(m *mixer, k *kind, id ID, at span, value unsafe.Pointer, scratch []float64) {
-	if len(f.offset) == 0 {
-		m.write(k, id, at, value)
-		return
+func (f *fade) write(m *mixer, k *kind, id ID, at span, value unsafe.Pointer) {
+	if len(f.offset) > 0 {
+		// Blending a row with itself makes its rotations unit again.
+		row := m.nudged(m.row[:k.width], k, at, f.offset)
+		at = span{from: row, to: row, share: 0.5}
 	}
-	row := m.row[:k.width]
-	copy(row, at.steady())
-	for i, number := range at.numbers(k, scratch[:0]) {
-		if k.layout.Fields[i].Blend != schema.None {
-			row[headerFields+i] = int64(min(max(math.Round(number+f.offset[i]), -1<<62), 1<<62))
-		}
-	}
-	// Blending a row with itself makes its rotations unit again.
-	m.write(k, id, span{from: row, to: row, share: 0.5}, value)
+	m.write(k, id, at, value)
 }

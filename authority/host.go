@@ -60,7 +60,7 @@ func newHost(g *game, now float64) *host {
 		h.inherit(inherited)
 	}
 	h.history.record(h.world)
-	h.stride, h.seen = stride{float64(h.tick), h.tick - 1}, sightAt(float64(h.tick), h.tick, h.tick)
+	h.stride, h.seen = stride{present: float64(h.tick), from: h.tick - 1}, sightAt(float64(h.tick), h.tick, h.tick)
 	return h
 }
 

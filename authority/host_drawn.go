@@ -20,17 +20,37 @@ func (h *host) drawn(k *kind) store {
 	h.drawnFresh[k.index] = true
 	from, to := h.history.at(h.stride.from), h.history.newest()
 	for i, r := range records[:min(len(records), len(to.tables[k.index].ids))] {
-		row := to.tables[k.index].row(i)
-		at := span{from: row, to: row}
-		if earlier := from.row(r.id); earlier != nil {
-			at = spanAt(h.stride.present, from.tick, to.tick, earlier, row)
-		}
+		at := h.drawnSpan(r, from, to, to.tables[k.index].row(i))
 		if at.eager = true; r.drawn == nil {
 			r.drawn = k.fresh()
 		}
 		h.mixer.write(k, r.id, at, r.drawn)
 	}
 	return records
+}
+
+// drawnSpan is the span that this frame draws of an entity, which has a row in the newest frame.
+func (h *host) drawnSpan(r *record, from, to *frame, row []int64) span {
+	earlier := r.rowIn(from)
+	if to.tick == h.stride.from+2 {
+		if between := r.rowIn(h.history.at(to.tick - 1)); between != nil && earlier != nil {
+			return h.stride.early(&h.mixer, r.kind, earlier, between, row)
+		} else if between != nil {
+			return spanAt(h.stride.present, to.tick-1, to.tick, between, row)
+		}
+	}
+	if earlier == nil {
+		return span{from: row, to: row}
+	}
+	return spanAt(h.stride.present, from.tick, to.tick, earlier, row)
+}
+
+// rowIn is the record's row at a frame's tick, also one that it was stepped through in the past, or nil.
+func (r *record) rowIn(f *frame) []int64 {
+	if row := f.row(r.id); row != nil || r.past == nil {
+		return row
+	}
+	return r.past.exactly(f.tick)
 }
 
 func (h *host) eachDrawn(k *kind, yield func(unsafe.Pointer) bool) {

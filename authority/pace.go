@@ -10,6 +10,8 @@ type stride struct {
 	// present lies between from and the newest tick.
 	present float64
 	from    int64
+	// turn is the last moment that was drawn before a tick ran early.
+	turn float64
 }
 
 // plan returns the newest tick that this frame should have, when the clock is at now.
@@ -29,17 +31,27 @@ func (s *stride) plan(now float64, newest int64, urgent, enginesTick bool) (want
 		s.present, s.from = float64(want), want-1
 		return want
 	}
+	last := s.present
 	s.present, want = now, int64(math.Floor(now))+1
 	switch {
 	case want > newest:
 		s.from = want - 1
 	case want == newest && urgent:
-		s.from = want - 1
+		s.from, s.turn = want-1, min(last, now)
 		return want + 1
 	default:
 		s.from = max(s.from, newest-2)
 	}
 	return max(want, newest)
+}
+
+// early is the span to draw while a tick has run early, given the rows of from and the two ticks
+// after it. It heads for the last from where the entity was drawn, so that it never steps back.
+func (s *stride) early(m *mixer, k *kind, first, second, third []int64) span {
+	turn := max(s.turn, float64(s.from))
+	at := span{from: first, to: second, share: turn - float64(s.from), eager: true}
+	ticks := float64(s.from+2) - turn
+	return span{from: m.nudged(m.turn[:k.width], k, at, nil), to: third, share: max(s.present-turn, 0) / ticks, ticks: ticks}
 }
 
 // holdAt keeps what is drawn from passing the newest tick.

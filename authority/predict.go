@@ -50,7 +50,7 @@ func (c *client) keepRow(r *record, past float64) bool {
 		replica.track.put(c.tick, row)
 	}
 	_, line := c.party.timeOf(r.entity(), float64(c.tick), past, c.paused)
-	replica.stepped = line != interpolated
+	replica.stepped = line != interpolated || c.tick < replica.wantedAt && r.entity().Keeper() == 0
 	return replica.stepped
 }
 
@@ -67,14 +67,14 @@ func (c *client) reconcile() {
 	if kept < c.latest.kept {
 		return
 	}
-	late := c.latePresses()
-	replay := c.unsettled || c.base.tick == 0 || c.guessedAt > c.base.tick || c.tick < tick || late != nil
+	c.late = c.latePresses()
+	replay := c.unsettled || c.base.tick == 0 || c.guessedAt > c.base.tick || c.tick < tick || c.late != nil
 	if c.mispredicted {
 		c.stats.Mispredictions++
 	}
 	c.base, c.mispredicted, c.unsettled = c.latest, false, false
 	if replay {
-		c.replay(late)
+		c.correct()
 	}
 }
 
@@ -93,7 +93,8 @@ type prediction struct {
 	row     []int64
 }
 
-func (c *client) replay(late *command) {
+// correct replays, and counts it if that changes the present.
+func (c *client) correct() {
 	base, present := c.base.tick, c.tick
 	var before []prediction
 	for r := range c.replicas.all {
@@ -101,7 +102,16 @@ func (c *client) replay(late *command) {
 			before = append(before, prediction{r, slices.Clone(row)})
 		}
 	}
+	c.replay()
+	c.replayBorrowed()
+	if present > base && slices.ContainsFunc(before, func(p prediction) bool { return !slices.Equal(p.replica.track.exactly(present), p.row) }) {
+		c.stats.Corrections++
+	}
+}
 
+// replay runs the ticks since the base again.
+func (c *client) replay() {
+	base, present, late := c.base.tick, c.tick, c.late
 	clear(c.stores)
 	clear(c.ordinals)
 	c.tick, c.count, c.dice, c.guessedAt = base, 0, dice{}, 0
@@ -117,10 +127,6 @@ func (c *client) replay(late *command) {
 		c.stats.ReplayedTicks++
 	}
 	c.replicas.drop(func(r *replica) bool { return r.doubted })
-
-	if present > base && slices.ContainsFunc(before, func(p prediction) bool { return !slices.Equal(p.replica.track.exactly(present), p.row) }) {
-		c.stats.Corrections++
-	}
 }
 
 // rewind drops what was predicted of an entity after the base, and steps it from there if it should be.
@@ -140,7 +146,8 @@ func (c *client) rewind(r *replica, base, present int64) {
 	}
 	row := r.track.row(max(r.track.upTo(base), 0))
 	e := headerOf(r.id, row)
-	if _, line := c.party.timeOf(&e, float64(max(present, base)), c.seen.moment(), c.paused); line != interpolated && r.id.age(base) >= 0 {
+	_, line := c.party.timeOf(&e, float64(max(present, base)), c.seen.moment(), c.paused)
+	if wanted := r.wantedAt > base && e.Keeper() == 0; (wanted || line != interpolated) && r.id.age(base) >= 0 {
 		c.stepFrom(r).load(row)
 	}
 }
@@ -198,36 +205,6 @@ func (c *client) seenOf(r *replica, within sphere) unsafe.Pointer {
 		return nil
 	}
 	return c.copyOf(r.kind, r.id, at)
-}
-
-// borrow starts the thing from where it was drawn, so that it does not jump.
-func (c *client) borrow(id ID) *record {
-	r := c.replicas.byID[id]
-	if r == nil || r.stepped || c.catchingUp() {
-		return nil
-	}
-	seen := c.seenOf(r, sphere{})
-	if seen == nil {
-		return nil
-	}
-	// What the newest snapshot says of its hold is nearer the truth than what was drawn.
-	newest := headerOf(id, r.newest())
-	if newest.hold.grip == carried {
-		return nil
-	}
-	*r.kind.entity(seen) = newest
-	row := make([]int64, r.kind.width)
-	r.kind.round(seen, row)
-	if r.predictedFrom, c.guessedAt = max(c.tick-1, r.known), c.tick; c.tick-1 > r.known {
-		r.track.dropAfter(c.tick - 1)
-		r.track.put(c.tick-1, row)
-	}
-	if r.drawnAt < float64(r.predictedFrom) {
-		r.drawnAt, r.fade.touched = float64(r.predictedFrom), false
-	}
-	record := c.stepFrom(r)
-	record.load(row)
-	return record
 }
 
 func (c *client) removeOther(id ID) bool {

@@ -20,6 +20,8 @@ type replica struct {
 	stale, doubted bool
 	// predictedFrom is the first row of a prediction that did not start from a snapshot.
 	predictedFrom int64
+	// wantedAt is the tick in which this client picks it up, if it is stepped until then.
+	wantedAt int64
 	// early shows it before its first row: this client spawned it, or has drawn it already.
 	early bool
 

@@ -51,9 +51,34 @@ func (s span) place(k *kind) motion.Vec3 {
 	return from.Add(k.placeOf(s.to).Sub(from).Scale(s.share))
 }
 
+// speed is how far the place moves in a tick, in steps of its precision.
+func (s span) speed(k *kind) float64 {
+	square := 0.0
+	for _, field := range k.place {
+		way := float64(s.to[field]) - float64(s.from[field])
+		square += way * way
+	}
+	return math.Sqrt(square) / max(s.ticks, 1)
+}
+
 // A mixer has the memory that writing spans takes.
 type mixer struct {
-	row [headerFields + mostEntityFields]int64
+	row, turn [headerFields + mostEntityFields]int64
+	numbers   [mostEntityFields]float64
+}
+
+// nudged fills a row with a span, and adds an offset if there is one.
+func (m *mixer) nudged(row []int64, k *kind, at span, offset []float64) []int64 {
+	copy(row, at.steady())
+	for i, number := range at.numbers(k, m.numbers[:0]) {
+		if len(offset) > 0 {
+			number += offset[i]
+		}
+		if k.layout.Fields[i].Blend != schema.None {
+			row[headerFields+i] = int64(min(max(math.Round(number), -1<<62), 1<<62))
+		}
+	}
+	return row
 }
 
 // write sets a value to a span.

@@ -71,26 +71,26 @@ func collect(drawn authority.View, hero *Hero) Input {
 	if !found || hero.Coins >= fullPocket {
 		way, _ = nearest(drawn, hero, func(c *Chest) (motion.Vec2, bool) { return c.Pos, true })
 	}
-	return approach(way)
+	return approach(hero, way)
 }
 
 func hunt(drawn authority.View, hero *Hero) Input {
 	way, found := nearest(drawn, hero, func(e *Enemy) (motion.Vec2, bool) { return e.Pos, e.Grounded })
-	input := approach(way)
+	input := approach(hero, way)
 	input.Jump = authority.Press(found && hero.Grounded && math.Abs(way.X) < 3)
 	return input
 }
 
 func fetch(drawn authority.View, hero *Hero) Input {
 	way, found := nearest(drawn, hero, func(t *Thing) (motion.Vec2, bool) { return t.Pos, t.Carrier() == 0 })
-	input := approach(way)
+	input := approach(hero, way)
 	input.Grab = authority.Press(found && way.Len() < 0.8*Reach)
 	return input
 }
 
 func (b *Bot) aim(drawn authority.View, hero *Hero) Input {
 	way, found := nearest(drawn, hero, func(h *Hero) (motion.Vec2, bool) { return h.Pos, h != hero })
-	input := approach(way)
+	input := approach(hero, way)
 	switch whim := b.Rand.IntN(400); {
 	case whim == 0:
 		input.Drop = true
@@ -104,9 +104,9 @@ func (b *Bot) aim(drawn authority.View, hero *Hero) Input {
 	return input
 }
 
-// approach runs to the end of a way. Where that is straight below, it runs on to find an edge.
-func approach(way motion.Vec2) Input {
-	if way.Y < -1.5 && math.Abs(way.X) < 4 {
+// approach runs to the end of a way. Where that is below its platform, it runs on to find an edge.
+func approach(hero *Hero, way motion.Vec2) Input {
+	if hero.Grounded && way.Y < -1.5 && math.Abs(way.X) < 4 {
 		return Input{Run: 1}
 	}
 	return Input{Run: min(max(2*way.X, -1), 1), Jump: way.Y > 1 && math.Abs(way.X) < 3}
