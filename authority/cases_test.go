@@ -57,6 +57,15 @@ func TestA1APressIsInOneTickThoughItsFrameRunsNone(t *testing.T) {
 	})
 }
 
+func TestA1APressIsInOneTickThoughTheHostSkipsItsOwn(t *testing.T) {
+	y := newYard(t, tandemtest.Options{})
+	ada, bo := y.two()
+	ada.Stall(450 * time.Millisecond)
+	bo.keys.Jump = true
+	y.Run(2 * time.Second)
+	yardWant(t, "jumps on the host, drawn and heard", [3]int{y.truth[bo.id].Jumps, bo.sees(bo).Jumps, bo.played[yardJump]}, [3]int{1, 1, 1})
+}
+
 func TestA2AClientThatFrozeForTenSecondsCountsAgainWithinOne(t *testing.T) {
 	for name, holdUp := range map[string]func(*tandemtest.Client, time.Duration){"frozen": (*tandemtest.Client).Freeze, "stalled": (*tandemtest.Client).Stall} {
 		t.Run(name, func(t *testing.T) {

@@ -105,10 +105,7 @@ func (h *host) update(now float64, enginesTick bool) {
 	}
 	want := h.stride.plan(now, h.tick, h.game.pad.urgent(h.catalogue), enginesTick)
 	if missed := want - h.tick - h.span(mostCatchUp); missed > 0 {
-		h.tick, h.paused = h.tick+missed, h.paused+missed
-		for _, g := range h.guests {
-			g.heardAt += missed
-		}
+		h.skip(missed)
 	}
 	for h.tick < want && h.game.err == nil {
 		h.advance()
@@ -118,6 +115,19 @@ func (h *host) update(now float64, enginesTick bool) {
 	h.sendSnapshots()
 	if h.tick >= h.nextHandOver && h.handOversOpen == 0 && h.game.err == nil {
 		h.handOver()
+	}
+}
+
+// skip has the game miss some ticks. Presses for the last of them count as late ones.
+func (h *host) skip(ticks int64) {
+	h.tick, h.paused = h.tick+ticks, h.paused+ticks
+	for _, g := range h.guests {
+		g.heardAt += ticks
+		for t := h.tick - min(ticks, h.span(latePresses)) + 1; t <= h.tick; t++ {
+			if missed := g.log.at(t); missed != nil {
+				g.late = h.addPresses(g.late, missed)
+			}
+		}
 	}
 }
 

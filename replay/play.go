@@ -102,3 +102,14 @@ func (r *Replay) arrive() {
 		}
 	}
 }
+
+// leadIn gives the netcode the payloads that led up to a seek, so that its world shows at once.
+func (r *Replay) leadIn() {
+	// This holds two of package authority's keyframes, since a client may have missed one.
+	const span = 2500 * time.Millisecond
+	if r.owesLeadIn && !r.closed && r.controls.HasNetcode() {
+		now := r.room.Time()
+		_ = r.file.Payloads(max(now-span, r.Start()), now, r.controls.Recall) // damage costs only the lead-in
+	}
+	r.owesLeadIn = false
+}

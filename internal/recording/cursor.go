@@ -44,11 +44,22 @@ func (f *File) Seek(at time.Duration) (*room.State, *Cursor, error) {
 		start--
 	}
 	state, c, err := f.fromKeyframe(start)
-	stage := &bareStage{state}
+	stage := &bareStage{state: state}
 	for more := err == nil; more; {
 		more, err = c.Step(at, stage)
 	}
 	return stage.state, c, err
+}
+
+// Payloads calls take with each of the netcode's payloads after one room time and up to another,
+// and the state at the time.
+func (f *File) Payloads(after, upTo time.Duration, take func(at time.Duration, state *room.State, payload *room.Sent)) error {
+	state, c, err := f.Seek(after)
+	stage := &bareStage{state, take}
+	for more := err == nil; more; {
+		more, err = c.Step(upTo, stage)
+	}
+	return err
 }
 
 func (f *File) fromKeyframe(block int) (*room.State, *Cursor, error) {
@@ -134,15 +145,22 @@ func (c *Cursor) play(frame protocol.Frame, stage Stage) (wellFormed bool) {
 	return true
 }
 
-// A bareStage keeps the state and tells nobody.
-type bareStage struct{ state *room.State }
+// A bareStage keeps the state, and tells of nothing but payloads.
+type bareStage struct {
+	state *room.State
+	// payload may be nil.
+	payload func(at time.Duration, state *room.State, payload *room.Sent)
+}
 
 func (s *bareStage) Reset(_ time.Duration, state *room.State) { s.state = state }
 
-func (s *bareStage) Commit(_ time.Duration, changes []room.Change) bool {
+func (s *bareStage) Commit(at time.Duration, changes []room.Change) bool {
 	for _, change := range changes {
 		if change != nil && s.state.Apply(change) != nil {
 			return false
+		}
+		if sent, is := change.(*room.Sent); is {
+			s.Cast(at, sent)
 		}
 	}
 	return true
@@ -154,4 +172,8 @@ func (s *bareStage) Stream(_ time.Duration, value *protocol.StreamValue) {
 	}
 }
 
-func (*bareStage) Cast(time.Duration, *room.Sent) {}
+func (s *bareStage) Cast(at time.Duration, message *room.Sent) {
+	if message.Payload && s.payload != nil {
+		s.payload(at, s.state, message)
+	}
+}

@@ -41,7 +41,7 @@ func TestSeekingAndPlayingBothGiveTheStateThatTheRoomHad(t *testing.T) {
 		t.Fatalf("the file of %q ends at %v with %v, and has %d keyframes", f.App, f.End, f.Cut, keyframes(f))
 	}
 	first, cursor, err := f.First()
-	stage := &bareStage{first}
+	stage := &bareStage{state: first}
 	for at := time.Duration(0); at <= f.End; at += tick {
 		for more := err == nil; more; {
 			more, err = cursor.Step(at, stage)
@@ -71,7 +71,7 @@ func TestASecondSnapshotReplacesTheState(t *testing.T) {
 	if encoded(state) != before {
 		t.Error("the state before the snapshot differs")
 	}
-	stage := &bareStage{state}
+	stage := &bareStage{state: state}
 	if _, err := cursor.Step(f.End, stage); err != nil || encoded(stage.state) != after {
 		t.Errorf("the state after the snapshot differs, or %v", err)
 	}
