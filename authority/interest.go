@@ -83,8 +83,8 @@ func (c *choice) needs(g *guest, r *record, tick, young int64) bool {
 
 // hasJustMade reports whether the guest has an entity that no snapshot has brought it yet.
 func (g *guest) hasJustMade(h *keep, r *record) bool {
-	_, sent := g.sent[r.kind.index].search(r.id)
-	return !sent && (g.party.has(r.cause) && r.id.age(h.tick) < h.span(predictedSpawns) || g.party.has(r.entity().Keeper()))
+	made := g.party.has(r.cause) && r.id.age(h.tick) < h.span(predictedSpawns)
+	return (made || g.party.has(r.entity().Keeper())) && g.sent[r.kind.index].find(r.id) == nil
 }
 
 // hears reports whether the guest is to play the effects of an entity, which may be gone by now.
