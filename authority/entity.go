@@ -71,8 +71,7 @@ func seatOf(player tandem.PlayerID) uint8 {
 	return uint8(player%(1<<seatBits-1)) + 1
 }
 
-func (id ID) kind() int   { return int(id>>kindShift) - 1 }
-func (id ID) seat() uint8 { return uint8(id >> ordinalBits) }
+func (id ID) kind() int { return int(id>>kindShift) - 1 }
 
 // age is how long before a tick the entity was spawned. It is negative if that is still to come.
 func (id ID) age(tick int64) int64 {
