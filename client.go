@@ -206,14 +206,14 @@ func (c *Client) end(err *Error) {
 
 // Stats describes a client's link to the server.
 type Stats struct {
-	// Transport is "udp" or "websocket", once there has been a connection.
+	// Transport is "udp", "webtransport" or "websocket", once there has been a connection.
 	Transport string
 	// RoundTrip is smoothed, and Jitter is its mean deviation.
 	RoundTrip, Jitter time.Duration
 	// Loss is the recent share of sent packets that were lost, from 0 to 1.
 	Loss float64
-	// Bytes include IP and UDP headers. Over WebSocket they include only its own
-	// framing, packets are its messages, and Loss is zero.
+	// Bytes include IP and UDP headers. Over the other transports they include only
+	// Tandem's framing, and packets are its messages. Over WebSocket, Loss is zero.
 	BytesSent, BytesReceived     uint64
 	PacketsSent, PacketsReceived uint64
 	// Dropped counts unreliable messages that the link had no room for.

@@ -8,10 +8,13 @@ type Transport = pump.Transport
 
 const (
 	// BestTransport tries UDP, and WebSocket too if UDP has not connected after
-	// 1 s. It chooses again whenever it resumes. A browser has only WebSocket.
+	// 1 s. It chooses again whenever it resumes. A browser tries WebTransport in
+	// place of UDP.
 	BestTransport = pump.BestTransport
 	// UDPOnly never falls back.
 	UDPOnly = pump.UDPOnly
 	// WebSocketOnly sends nothing over UDP.
 	WebSocketOnly = pump.WebSocketOnly
+	// WebTransportOnly is for browsers, and never falls back.
+	WebTransportOnly = pump.WebTransportOnly
 )

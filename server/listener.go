@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/socket"
+	"github.com/tandem/tandem/internal/webtrans"
 )
 
 const (
@@ -65,7 +66,7 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 	return l, nil
 }
 
-func (l *listener) serve(webSockets, pages http.Handler) {
+func (l *listener) serve(webSockets, offers, pages http.Handler) {
 	if l == nil {
 		return
 	}
@@ -76,6 +77,8 @@ func (l *listener) serve(webSockets, pages http.Handler) {
 		switch last := path.Base(r.URL.Path); {
 		case last == "ws" && r.Method == http.MethodGet:
 			webSockets.ServeHTTP(w, r)
+		case last == webtrans.Name && r.Method == http.MethodGet:
+			offers.ServeHTTP(w, r)
 		case pages != nil:
 			// It fails only for a connection that is gone.
 			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(pageTimeout))
@@ -94,7 +97,7 @@ func (l *listener) serve(webSockets, pages http.Handler) {
 	go func() { _ = l.http.Serve(limited) }()
 }
 
-func (l *listener) close() {
+func (l *listener) closeTCP() {
 	if l == nil {
 		return
 	}
@@ -102,5 +105,11 @@ func (l *listener) close() {
 		l.http.Close()
 	}
 	l.tcp.Close()
-	l.udp.Close()
+}
+
+func (l *listener) close() {
+	if l != nil {
+		l.closeTCP()
+		l.udp.Close()
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/socket"
+	"github.com/tandem/tandem/internal/webtrans"
 )
 
 // A runner is the goroutine around one loop, and that loop's relay.Shell. The
@@ -53,8 +54,12 @@ func (r *runner) run() {
 		count := r.await(deadline)
 		r.packets = r.packets[:0]
 		for i := range count {
-			if from, packet := r.socket.Packet(i); !isLocal(from) {
+			switch from, packet := r.socket.Packet(i); {
+			case isLocal(from):
+			case !webtrans.IsQUIC(packet):
 				r.packets = append(r.packets, relay.Packet{From: from, Bytes: packet})
+			case r.server.quic != nil:
+				r.server.quic.Receive(from, packet)
 			}
 		}
 		r.readMail(loop)

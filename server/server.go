@@ -19,6 +19,7 @@ import (
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/udp"
 	"github.com/tandem/tandem/internal/websock"
+	"github.com/tandem/tandem/internal/webtrans"
 )
 
 // Options configure a server. The zero value is one for offline play.
@@ -46,6 +47,9 @@ type Options struct {
 	// TrustedProxies are the addresses or ranges whose X-Forwarded-For says which
 	// address a WebSocket counts against.
 	TrustedProxies []string
+	// WebTransport, from package webtransport, gives browsers a faster way in than
+	// WebSocket, on the same port.
+	WebTransport WebTransport
 	// Pages, if set, answers the HTTP requests that are not Tandem's own, so that one
 	// port has a game's page and its server. A response has 2 minutes to leave.
 	Pages http.Handler
@@ -62,6 +66,8 @@ type Server struct {
 	started    time.Time
 	listener   *listener // nil without Options.Listen
 	acceptor   *websock.Acceptor
+	quic       webtrans.Listener // nil without Options.WebTransport
+	offers     http.Handler
 	runners    []*runner
 	locals     locals
 	recordings recordings
@@ -99,7 +105,7 @@ func Start(options Options) (*Server, error) {
 	for _, r := range s.runners {
 		s.running.Go(r.run)
 	}
-	s.listener.serve(s.acceptor, options.Pages)
+	s.listener.serve(s.acceptor, s.offers, options.Pages)
 	return s, nil
 }
 
@@ -108,9 +114,11 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if err != nil {
 		return err
 	}
-	if s.acceptor, err = s.newAcceptor(options, key, set); err != nil {
+	sockets, err := s.socketConfig(options, key, set)
+	if err != nil {
 		return err
 	}
+	s.acceptor = websock.NewAcceptor(sockets)
 	if err := s.recordings.open(options); err != nil {
 		return err
 	}
@@ -120,7 +128,10 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		config.Shells = append(config.Shells, s.runners[i])
 	}
 	s.key = key.Public()
-	s.node, err = relay.NewNode(config)
+	if s.node, err = relay.NewNode(config); err != nil {
+		return err
+	}
+	s.offers, err = s.plugIn(options.WebTransport, sockets)
 	return err
 }
 
@@ -160,8 +171,9 @@ func (s *Server) Close() {
 		for _, r := range s.runners {
 			r.flush()
 		}
+		s.listener.closeTCP()
+		s.closeSockets()
 		s.listener.close()
-		s.acceptor.Close()
 		s.recordings.wait()
 	})
 }

@@ -10,16 +10,12 @@ import (
 	"github.com/tandem/tandem/internal/websock"
 )
 
-func (s *Server) newAcceptor(options Options, key udp.Key, set *limits.Set) (*websock.Acceptor, error) {
-	origins, err := websock.ParseOrigins(options.Origins)
-	if err != nil {
-		return nil, err
+func (s *Server) socketConfig(options Options, key udp.Key, set *limits.Set) (c websock.Config, err error) {
+	c = websock.Config{Key: key, Limits: set, Now: s.now, Attach: s.attach}
+	if c.Origins, err = websock.ParseOrigins(options.Origins); err == nil {
+		c.Proxies, err = websock.ParseProxies(options.TrustedProxies)
 	}
-	proxies, err := websock.ParseProxies(options.TrustedProxies)
-	if err != nil {
-		return nil, err
-	}
-	return websock.NewAcceptor(websock.Config{Key: key, Limits: set, Origins: origins, Proxies: proxies, Now: s.now, Attach: s.attach}), nil
+	return c, err
 }
 
 func (s *Server) attach(from netip.AddrPort, link lane.Link) (poke func(), refused *fault.Error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/config"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/server"
+	"github.com/tandem/tandem/webtransport"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 func serveCommand() *cobra.Command {
 	var flags config.File
 	var path string
+	var withWebTransport bool
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the room server",
@@ -49,7 +51,7 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 			if flags.Origins != nil {
 				options.Origins = flags.Origins
 			}
-			return serve(cmd, options, cmp.Or(flags.PublicAddress, file.PublicAddress))
+			return serve(cmd, options, cmp.Or(flags.PublicAddress, file.PublicAddress), withWebTransport)
 		},
 	}
 	f := cmd.Flags()
@@ -57,18 +59,22 @@ GET /healthz on the same port answers 200 while it takes players. SIGTERM stops 
 	f.StringVar(&flags.Data, "data", "", "the folder that keeps the server's key and recordings (default "+defaultData+")")
 	f.StringVar(&flags.PublicAddress, "public-address", "", "host:port at which players reach the server, for the address that it prints")
 	f.StringSliceVar(&flags.Origins, "origins", nil, "the sites whose pages may connect, such as https://game.example, or * (default pages from localhost)")
+	f.BoolVar(&withWebTransport, "webtransport", true, "let browsers connect over WebTransport, and not only over WebSocket")
 	f.IntVar(&flags.Loops, "loops", 0, "how many cores run rooms (default all)")
 	f.StringVar(&path, "config", "", "a TOML file with these settings and the limits; flags win")
 	return cmd
 }
 
-func serve(cmd *cobra.Command, options server.Options, public string) error {
+func serve(cmd *cobra.Command, options server.Options, public string, withWebTransport bool) error {
 	if public != "" {
 		hostPort, _, err := pump.ParseAddress(public)
 		if err != nil {
 			return err
 		}
 		public = hostPort
+	}
+	if withWebTransport {
+		options.WebTransport = webtransport.New(webtransport.Options{PublicAddress: public})
 	}
 	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	options.OnRecorded = func(path string, err error) {

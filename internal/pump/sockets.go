@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/websock"
+	"github.com/tandem/tandem/internal/webtrans"
 )
 
 const (
@@ -42,10 +43,14 @@ type socketWire struct {
 func (w *socketWire) Start(hostPort string) {
 	target := w.Pump.Target()
 	var fallback []session.Route
-	if target.WebSocket != "" {
-		w.webSocket = websock.Route{URL: target.WebSocket, Encrypt: target.Encrypt, Life: w.closed, Now: Now, Poke: w.Pump.Tick}
-		fallback = append(fallback, &w.webSocket)
+	add := func(route *websock.Route, opener websock.Opener, url string) {
+		if url != "" {
+			*route = websock.Route{Opener: opener, Server: url, Life: w.closed, Now: Now, Poke: w.Pump.Tick}
+			fallback = append(fallback, route)
+		}
 	}
+	add(new(websock.Route), webtrans.Dialer{API: webtrans.Browser(), WebSocket: target.WebTransport, Direct: target.Encrypt}, target.WebTransport)
+	add(&w.webSocket, websock.WebSocket{URL: target.WebSocket, Encrypt: target.Encrypt}, target.WebSocket)
 	if !target.UDP {
 		w.Pump.Dial(fallback...)
 		return

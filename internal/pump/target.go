@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/udp"
+	"github.com/tandem/tandem/internal/webtrans"
 )
 
 // A Transport says which transports a client may use.
@@ -18,6 +19,7 @@ const (
 	BestTransport Transport = iota
 	UDPOnly
 	WebSocketOnly
+	WebTransportOnly
 )
 
 // A Target is the ways to a server that an address and a Transport allow.
@@ -27,6 +29,8 @@ type Target struct {
 	UDP      bool
 	// WebSocket is a URL, or empty if that transport may not be used.
 	WebSocket string
+	// WebTransport is that same URL if WebTransport may be used, whose offer is beside it.
+	WebTransport string
 	// Encrypt is set if the address promises Tandem's own encryption.
 	Encrypt bool
 }
@@ -40,15 +44,22 @@ func ParseTarget(address string, transport Transport) (t Target, problem *fault.
 		t.UDP, t.Encrypt = !inBrowser, true
 		t.WebSocket = (&url.URL{Scheme: "ws", Host: t.HostPort, Path: "/ws"}).String()
 	}
+	if webtrans.Browser() != nil {
+		t.WebTransport = t.WebSocket
+	}
 	switch {
 	case problem != nil:
 		return Target{}, problem
 	case transport == UDPOnly && !t.UDP:
-		return Target{}, fault.New(fault.BadRequest, "only UDP is allowed, but %q can only be reached over WebSocket from here", address)
+		return Target{}, fault.New(fault.BadRequest, "only UDP is allowed, but %q cannot be reached over UDP from here", address)
 	case transport == UDPOnly:
 		t.WebSocket = ""
 	case transport == WebSocketOnly:
-		t.UDP = false
+		t.UDP, t.WebTransport = false, ""
+	case transport == WebTransportOnly && t.WebTransport == "":
+		return Target{}, fault.New(fault.BadRequest, "only WebTransport is allowed, which needs a browser that has it, and a page from https:// or localhost")
+	case transport == WebTransportOnly:
+		t.WebSocket = ""
 	case transport != BestTransport:
 		return Target{}, fault.New(fault.BadRequest, "there is no transport %d", transport)
 	}

@@ -56,6 +56,12 @@ func (in *Inbox) stale(now time.Duration) bool {
 	return len(in.Values) > 0 && now-in.Values[0].Arrived > staleValues
 }
 
+// dropUnreliable spares a game that has been stalled, as in a hidden tab, the messages
+// that were meant for their moment.
+func (in *Inbox) dropUnreliable() {
+	in.Frames = slices.DeleteFunc(in.Frames, func(f protocol.Frame) bool { return f.Type == protocol.TypeDelivered })
+}
+
 // thin keeps only the newest value of each stream.
 func (in *Inbox) thin(l *limits.Set) {
 	all := in.Values
@@ -89,6 +95,9 @@ func (c *Core) HasNews(now time.Duration) bool {
 func (c *Core) Take(now time.Duration, in *Inbox) {
 	if c.inbox.stale(now) {
 		c.inbox.thin(c.limits)
+	}
+	if c.frame > protocol.Patience {
+		c.inbox.dropUnreliable()
 	}
 	c.stirred = c.stirred || c.inbox.full()
 	*in, c.inbox = c.inbox, Inbox{Values: in.Values[:0], arena: in.arena[:0]}

@@ -7,15 +7,12 @@
 // Writers.
 package socket
 
-import (
-	"net"
-
-	"github.com/tandem/tandem/internal/lane"
-)
+import "net"
 
 const (
-	// slotSize has room to see that a packet is too long.
-	slotSize = lane.MaxPacket + 16
+	// slotSize holds QUIC's packets, which fill an Ethernet frame. Tandem's own are
+	// shorter, so one that is too long is seen to be.
+	slotSize = 1472
 	// bufferSize rides out a few beats of a full core. The system may cap it.
 	bufferSize = 8 << 20
 )

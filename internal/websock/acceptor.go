@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -66,8 +65,7 @@ func (a *Acceptor) Close() {
 
 // ServeHTTP upgrades a request, and leaves the socket to a goroutine of its own.
 func (a *Acceptor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if page := r.Header.Get("Origin"); !a.config.Origins.allow(page, r.Host) {
-		http.Error(w, fmt.Sprintf("pages from %q may not connect; add that to the server's origins setting", page), http.StatusForbidden)
+	if !a.config.Origins.Admit(w, r) {
 		return
 	}
 	offered := strings.FieldsFunc(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","), func(c rune) bool { return c == ',' || c == ' ' })
@@ -77,8 +75,26 @@ func (a *Acceptor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	p, from := newPipe(newTCPSocket(socket, taken.carrier)), a.config.Proxies.client(r)
+	p, from := newPipe(newTCPSocket(socket, taken.carrier)), a.config.Proxies.Client(r)
+	a.start(p, func() {
+		if refused != nil {
+			a.refuse(p, ws.Refusal(refused))
+		} else if busy := a.gate.Enter(a.config.Now(), from.Addr()); busy != nil {
+			a.refuse(p, ws.Busy(busy))
+		} else {
+			a.serve(p, from, subprotocol, a.gate.Leave)
+		}
+	})
+}
 
+// Carry makes a link of a socket that is secure already and has passed a gate of its
+// own. It does not wait, and calls settled when the handshake has ended, either way.
+func (a *Acceptor) Carry(socket Socket, from netip.AddrPort, settled func()) {
+	p := newPipe(socket)
+	a.start(p, func() { a.serve(p, from, ws.Plain, settled) })
+}
+
+func (a *Acceptor) start(p *pipe, serve func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.life.Err() != nil {
@@ -87,23 +103,15 @@ func (a *Acceptor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	a.running.Go(func() {
 		defer context.AfterFunc(a.life, p.end)()
-		if refused != nil {
-			a.refuse(p, ws.Refusal(refused))
-		} else {
-			a.serve(p, from, subprotocol)
-		}
+		serve()
 	})
 }
 
-func (a *Acceptor) serve(p *pipe, from netip.AddrPort, subprotocol string) {
-	if busy := a.gate.Enter(a.config.Now(), from.Addr()); busy != nil {
-		a.refuse(p, ws.Busy(busy))
-		return
-	}
+func (a *Acceptor) serve(p *pipe, from netip.AddrPort, subprotocol string, settled func()) {
 	timeout := time.AfterFunc(ws.HandshakeTimeout, p.abort)
 	link, refused := a.shakeHands(p, from, subprotocol)
 	timeout.Stop()
-	a.gate.Leave()
+	settled()
 	if refused != nil {
 		a.refuse(p, ws.Refusal(refused))
 		return
@@ -124,7 +132,7 @@ func (a *Acceptor) shakeHands(p *pipe, from netip.AddrPort, subprotocol string) 
 	if refused != nil {
 		return nil, refused
 	}
-	link := ws.NewLink(a.config.Now(), agreed, p)
+	link := p.newLink(a.config.Now(), agreed)
 	if p.poke, refused = a.config.Attach(from, link); refused != nil {
 		return nil, refused
 	}

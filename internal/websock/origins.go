@@ -2,6 +2,7 @@ package websock
 
 import (
 	"fmt"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -44,8 +45,18 @@ func parseOrigin(text string) (o origin, ok bool) {
 	return origin{u.Scheme, u.Hostname(), u.Port()}, true
 }
 
-// allow judges a request by its Origin and Host headers.
-func (o Origins) allow(header, host string) bool {
+// Admit reports whether a request's page may connect, and answers it if not.
+func (o Origins) Admit(w http.ResponseWriter, r *http.Request) bool {
+	page := r.Header.Get("Origin")
+	allowed := o.Allow(page, r.Host)
+	if !allowed {
+		http.Error(w, fmt.Sprintf("pages from %q may not connect; add that to the server's origins setting", page), http.StatusForbidden)
+	}
+	return allowed
+}
+
+// Allow judges a request by its Origin and Host headers.
+func (o Origins) Allow(header, host string) bool {
 	if header == "" || slices.Contains(o.patterns, origin{host: "*", port: "*"}) {
 		return true
 	}

@@ -18,12 +18,12 @@ func TestOriginsAllowWhatTheyName(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, page := range append(strings.Fields(c.allowed), "") {
-			if !origins.allow(page, "play.example") {
+			if !origins.Allow(page, "play.example") {
 				t.Errorf("%q refuses %q", c.setting, page)
 			}
 		}
 		for page := range strings.FieldsSeq(c.refused) {
-			if origins.allow(page, "play.example") {
+			if origins.Allow(page, "play.example") {
 				t.Errorf("%q allows %q", c.setting, page)
 			}
 		}
@@ -45,7 +45,7 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 		{"127.0.0.1:5", "192.0.2.3, 192.0.2.2:80, 10.1.1.1", "192.0.2.2:5"},
 		{"127.0.0.1:5", "nonsense", "127.0.0.1:5"},
 	} {
-		if got := proxies.client(&http.Request{RemoteAddr: c[0], Header: http.Header{"X-Forwarded-For": {c[1]}}}); got.String() != c[2] {
+		if got := proxies.Client(&http.Request{RemoteAddr: c[0], Header: http.Header{"X-Forwarded-For": {c[1]}}}); got.String() != c[2] {
 			t.Errorf("%s forwarding for %s counts as %s", c[0], c[1], got)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package websock is the shell around package ws: real WebSockets, with a reader
-// and a writer goroutine for each, at both ends.
+// Package websock is the shell around package ws: real WebSockets and other sockets
+// like them, with a reader and a writer goroutine for each, at both ends.
 package websock
 
 import (
@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tandem/tandem/internal/page"
 	"github.com/tandem/tandem/internal/ws"
 )
 
@@ -44,6 +45,15 @@ func newPipe(socket Socket) *pipe {
 	return p
 }
 
+func (p *pipe) newLink(now time.Duration, agreed ws.Agreement) *ws.Link {
+	link := ws.NewLink(now, agreed, p)
+	link.Timerless = page.Hidden
+	if packets, ok := p.socket.(Packets); ok {
+		link.Bypass(packets.SendPacket)
+	}
+	return link
+}
+
 func (p *pipe) Poke() { p.poke() }
 
 func (p *pipe) Send(b *ws.Batch) {
@@ -62,11 +72,18 @@ func (p *pipe) Resume() {
 
 // run carries the link's messages, and returns when the socket is closed.
 func (p *pipe) run(link *ws.Link) {
-	var writer sync.WaitGroup
-	writer.Go(func() { p.writeAll(link) })
+	var others sync.WaitGroup
+	others.Go(func() { p.writeAll(link) })
+	if packets, ok := p.socket.(Packets); ok {
+		others.Go(func() {
+			for packet, err := packets.ReadPacket(); err == nil; packet, err = packets.ReadPacket() {
+				link.ReceivePacket(packet)
+			}
+		})
+	}
 	p.readAll(link)
 	p.end()
-	writer.Wait()
+	others.Wait()
 }
 
 func (p *pipe) readAll(link *ws.Link) {

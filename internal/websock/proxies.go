@@ -27,9 +27,9 @@ func ParseProxies(entries []string) (Proxies, error) {
 	return proxies, nil
 }
 
-// client is the address that a request counts against. X-Forwarded-For is read
+// Client is the address that a request counts against. X-Forwarded-For is read
 // from its end, since a client can put anything at its start.
-func (p Proxies) client(r *http.Request) netip.AddrPort {
+func (p Proxies) Client(r *http.Request) netip.AddrPort {
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
 	addr := remote.Addr().Unmap()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {

@@ -2,7 +2,6 @@ package websock
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"sync"
 	"time"
@@ -14,11 +13,11 @@ import (
 	"github.com/tandem/tandem/internal/ws"
 )
 
-// A Route is a client's way to a server over WebSocket.
+// A Route is a client's way to a server over its Opener's sockets.
 type Route struct {
-	URL string
-	// Encrypt runs Noise inside, as a pin does too.
-	Encrypt bool
+	Opener
+	// Server names it in errors.
+	Server string
 	// Life ends every socket when it is done.
 	Life context.Context
 	Now  func() time.Duration
@@ -27,9 +26,6 @@ type Route struct {
 
 	running sync.WaitGroup
 }
-
-// Name implements session.Route.
-func (*Route) Name() string { return ws.Name }
 
 // Dial implements session.Route.
 func (r *Route) Dial(_ time.Duration, pin *udp.PublicKey) session.Attempt {
@@ -56,18 +52,14 @@ func (r *Route) connect(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Lin
 	ctx, cancel := context.WithTimeout(ctx, ws.HandshakeTimeout)
 	defer cancel()
 	for giveUpAt := r.Now() + ws.AnswerTimeout; ; {
-		greeting, err := ws.Greet(r.Encrypt, pin, rand.Reader)
+		p, greeting, reply, err := r.greet(ctx, pin)
 		if err != nil {
 			return nil, nil, err
 		}
-		p, reply, err := r.greet(ctx, greeting)
-		if err != nil {
-			return nil, nil, err
-		}
-		agreed, err := greeting.Finish(r.URL, reply)
+		agreed, err := greeting.Finish(r.Server, reply)
 		if err == nil {
 			p.poke = r.Poke
-			return p, ws.NewLink(r.Now(), agreed, p), nil
+			return p, p.newLink(r.Now(), agreed), nil
 		}
 		if p.abort(); !ws.IsBusy(reply) || r.Now() >= giveUpAt {
 			return nil, nil, err
@@ -81,15 +73,12 @@ func (r *Route) connect(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Lin
 }
 
 // greet opens a socket, and returns the server's first message.
-func (r *Route) greet(ctx context.Context, g *ws.Greeting) (*pipe, []byte, *fault.Error) {
+func (r *Route) greet(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Greeting, []byte, *fault.Error) {
 	answered, cancel := context.WithTimeout(ctx, ws.AnswerTimeout)
 	defer cancel()
-	socket, err := open(answered, r.URL, g.Subprotocol)
-	if err != nil {
-		if answered.Err() != nil {
-			err = fmt.Errorf("no answer in %v", ws.AnswerTimeout)
-		}
-		return nil, nil, ws.Unreachable(r.URL, err)
+	socket, g, failure := r.Open(answered, pin)
+	if failure != nil {
+		return nil, nil, nil, failure
 	}
 	p := newPipe(socket)
 	keep := context.AfterFunc(ctx, p.abort)
@@ -102,9 +91,9 @@ func (r *Route) greet(ctx context.Context, g *ws.Greeting) (*pipe, []byte, *faul
 	}
 	if err != nil {
 		p.abort()
-		return nil, nil, ws.Unreachable(r.URL, cause(err))
+		return nil, nil, nil, r.Unreachable(cause(err))
 	}
-	return p, reply, nil
+	return p, g, reply, nil
 }
 
 type attempt struct {

@@ -26,6 +26,15 @@ type Socket interface {
 	Abort()
 }
 
+// Packets is the methods that a Socket also has if it can carry the unreliable lane
+// beside its messages.
+type Packets interface {
+	// ReadPacket waits for one packet, or the socket's end.
+	ReadPacket() ([]byte, error)
+	// SendPacket neither blocks nor keeps the packet.
+	SendPacket(packet []byte)
+}
+
 // cause drops the layers that only say where an error passed through.
 func cause(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

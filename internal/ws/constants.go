@@ -1,6 +1,7 @@
 // Package ws is the WebSocket transport's logic: a lane.Link over a pipe of binary
 // messages, and the handshake before it. It does no I/O and reads no clock.
-// docs/protocol-websocket.md is its specification.
+// docs/protocol-websocket.md is its specification. WebTransport is the same link with
+// a bypass for the unreliable lane.
 package ws
 
 import "time"
@@ -25,6 +26,7 @@ const (
 	kindClose
 	kindBusy
 	kindOpen
+	kindStatement
 )
 
 // Sizes, in bytes.
@@ -81,6 +83,20 @@ const (
 	// A pipe is stalled when an ack is this much later than it should be.
 	stallGrace = 200 * time.Millisecond
 	guessedRTT = 200 * time.Millisecond
+)
+
+// The bypass.
+const (
+	// MaxPacket is the largest datagram that every browser sends.
+	MaxPacket = 1024
+	// Numbers up to this leave lane.MinFreshRoom beside the header.
+	maxPacketNumber = 1<<49 - 1
+	// ackedPackets is how many before the newest an ack tells of.
+	ackedPackets       = 32
+	probeSlack         = 15 * time.Millisecond
+	mostProbeDoublings = 6
+	// lossMemory is about how many packets the share of lost ones is taken over.
+	lossMemory = 64
 )
 
 // The lanes.

@@ -82,6 +82,11 @@ func Unreachable(server string, cause error) *fault.Error {
 		"cannot open a WebSocket to %s: %v; check the address, that the server is running, and that no firewall blocks TCP to that port", server, cause)
 }
 
+// notTandem leaves other routes open, since what answered is not known to be the server.
+func notTandem(server string) *fault.Error {
+	return fault.New(fault.Unreachable, "what answers at %s is not a Tandem server", server)
+}
+
 // A Greeting is the client's half of the handshake.
 type Greeting struct {
 	Subprotocol string
@@ -90,6 +95,8 @@ type Greeting struct {
 
 	state *noise.HandshakeState
 	pin   *udp.PublicKey
+	// proved is the key that vouched for the channel, if one has.
+	proved udp.PublicKey
 }
 
 // Greet starts a handshake. It runs Noise if encrypt or pin is set.
@@ -112,8 +119,7 @@ func Greet(encrypt bool, pin *udp.PublicKey, rand io.Reader) (*Greeting, *fault.
 
 // Finish takes the first message of the server, whose address is for errors.
 func (g *Greeting) Finish(server string, reply []byte) (Agreement, *fault.Error) {
-	// Whatever answered is not known to be the server, so another route may work.
-	stranger := fault.New(fault.Unreachable, "what answers at %s is not a Tandem server", server)
+	stranger := notTandem(server)
 	switch {
 	case len(reply) == 0:
 		return Agreement{}, stranger
@@ -125,7 +131,7 @@ func (g *Greeting) Finish(server string, reply []byte) (Agreement, *fault.Error)
 	case reply[0] != kindOpen:
 		return Agreement{}, stranger
 	case g.state == nil:
-		return Agreement{}, nil
+		return Agreement{serverKey: g.proved}, nil
 	}
 	_, up, down, err := g.state.ReadMessage(nil, reply[1:])
 	if err != nil {

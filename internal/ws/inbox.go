@@ -27,8 +27,10 @@ type news struct {
 	ordered bool
 	// datagrams each start with their length.
 	datagrams []byte
-	ack       ack
-	hasAck    bool
+	// So do packets, which came by the bypass.
+	packets []byte
+	ack     ack
+	hasAck  bool
 	// end stays set once it is. If breached, the other end is told.
 	end      *fault.Error
 	breached bool
@@ -90,7 +92,7 @@ func (in *inbox) refuse(what string) { in.news.end, in.news.breached = breach(wh
 
 // Broken says that the pipe has ended. Any goroutine may call it.
 func (l *Link) Broken(cause error) {
-	l.endPipe(fault.New(fault.Unreachable, "the WebSocket broke: %v", cause), false)
+	l.endPipe(fault.New(fault.Unreachable, "the connection broke: %v", cause), false)
 }
 
 // Breached says that the pipe carried something that is not a message.
@@ -125,11 +127,11 @@ func (l *Link) unlockAndPoke() {
 	}
 }
 
-// collect takes the news, and leaves spare to be filled with datagrams.
-func (in *inbox) collect(spare []byte) (n news, writing bool) {
+// collect takes the news, and leaves the spares to be filled.
+func (in *inbox) collect(spare, sparePackets []byte) (n news, writing bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	n, in.news = in.news, news{datagrams: spare, end: in.news.end, breached: in.news.breached}
+	n, in.news = in.news, news{datagrams: spare, packets: sparePackets, end: in.news.end, breached: in.news.breached}
 	in.poked, in.wanted = false, in.writing
 	return n, in.writing
 }

@@ -23,6 +23,10 @@ type Shell interface {
 
 // A Link is one end of a connection. The methods of lane.Link are for its owner.
 type Link struct {
+	// Timerless, if set, reports whether Flush may miss its deadlines by far, as in a
+	// hidden tab. No ack waits for one then.
+	Timerless func() bool
+
 	shell  Shell
 	agreed Agreement
 	inbox  inbox
@@ -40,7 +44,10 @@ type Link struct {
 	datagrams datagramQueue
 	receipt   lane.Receipt
 	batch     Batch
-	spare     []byte
+	// bypass is nil over WebSocket.
+	bypass *bypass
+
+	spare, sparePackets []byte
 }
 
 var _ lane.Link = (*Link)(nil)
@@ -63,8 +70,12 @@ func (l *Link) Write(data []byte) {
 	}
 }
 
-// SetUrgency implements lane.Link. TCP has its own acks and resends.
-func (*Link) SetUrgency(lane.Urgency) {}
+// SetUrgency implements lane.Link. The pipe has its own acks and resends.
+func (l *Link) SetUrgency(urgency lane.Urgency) {
+	if l.bypass != nil {
+		l.bypass.urgent = urgency == lane.Urgent
+	}
+}
 
 // Unsent implements lane.Link.
 func (l *Link) Unsent() int { return int(l.ordered.written - l.ordered.sent) }
@@ -83,9 +94,13 @@ func (l *Link) Read(dst []byte, most int) []byte {
 	return dst
 }
 
-// SendDatagram implements lane.Link.
+// SendDatagram implements lane.Link. One that is too large for a packet takes the pipe.
 func (l *Link) SendDatagram(now time.Duration, payload []byte) {
-	if l.err == nil {
+	switch {
+	case l.err != nil:
+	case l.bypass != nil && len(payload) > 0 && len(payload) <= lane.MinFreshRoom:
+		l.bypass.queue.push(now, payload)
+	default:
 		l.datagrams.push(now, payload)
 	}
 }
@@ -125,11 +140,14 @@ func (l *Link) HeardAt() time.Duration { return l.heardAt }
 // counted, with WebSocket's framing.
 func (l *Link) Stats() lane.Stats {
 	s := l.stats
-	s.RTT, s.Jitter, s.DatagramsDropped = l.flight.smoothed, l.flight.deviation, l.datagrams.dropped
+	s.RTT, s.Jitter, s.DatagramsDropped = l.roundTrips().smoothed, l.roundTrips().deviation, l.datagrams.dropped
+	if l.bypass != nil {
+		s.DatagramsDropped += l.bypass.queue.dropped
+	}
 	return s
 }
 
-// Flush implements lane.Link. Nothing goes to the Output, and no receipt is lost.
+// Flush implements lane.Link. Nothing goes to the Output, and only a bypass loses receipts.
 func (l *Link) Flush(now time.Duration, session lane.Session, _ lane.Output) (deadline time.Duration) {
 	if l.err == nil {
 		deadline = l.advance(now, session)
@@ -143,7 +161,7 @@ func (l *Link) Flush(now time.Duration, session lane.Session, _ lane.Output) (de
 
 func (l *Link) advance(now time.Duration, session lane.Session) (deadline time.Duration) {
 	unacked := l.Unacked()
-	n, writing := l.inbox.collect(l.spare)
+	n, writing := l.inbox.collect(l.spare, l.sparePackets)
 	l.takeNews(now, &n, session)
 	// These bytes may have come after the owner last looked.
 	unseen := n.ordered && l.Readable() > 0
@@ -156,10 +174,13 @@ func (l *Link) advance(now time.Duration, session lane.Session) (deadline time.D
 		l.fail(n.end, n.breached)
 		return lane.Never
 	case now >= l.heardAt+idleTimeout:
-		l.fail(fault.New(fault.Unreachable, "nothing came over the WebSocket for %v", idleTimeout), false)
+		l.fail(fault.New(fault.Unreachable, "nothing came over the connection for %v", idleTimeout), false)
 		return lane.Never
 	}
 	deadline = l.heardAt + idleTimeout
+	if l.bypass != nil {
+		deadline, session = min(deadline, l.sendPackets(now, session)), noFresh{}
+	}
 	if !writing {
 		l.send(now, session)
 		deadline = min(deadline, l.acker.due, l.pingAt)

@@ -68,7 +68,7 @@ func printable(s string, size int) string {
 }
 
 func breach(what string) *fault.Error {
-	return fault.New(fault.Protocol, "the WebSocket was closed because it carried %s", what)
+	return fault.New(fault.Protocol, "the connection was closed because it carried %s", what)
 }
 
 // A Batch is the messages of one Flush, which should leave in one write.

@@ -22,10 +22,25 @@ func (l *Link) takeNews(now time.Duration, n *news, session lane.Session) {
 	for r := wire.NewReader(n.datagrams); r.Len() > 0 && l.err == nil; {
 		session.Datagram(now, r.Bytes())
 	}
+	for r := wire.NewReader(n.packets); r.Len() > 0 && l.err == nil; {
+		l.takePacket(now, r.Bytes(), session)
+	}
+	if l.Timerless != nil && l.Timerless() {
+		l.ackNow(now)
+	}
 	if n.full() {
 		l.shell.Resume()
 	}
-	l.spare = emptied(n.datagrams)
+	l.spare, l.sparePackets = emptied(n.datagrams), emptied(n.packets)
+}
+
+func (l *Link) ackNow(now time.Duration) {
+	if l.acker.due != lane.Never {
+		l.acker.due = now
+	}
+	if b := l.bypass; b != nil && b.ackAt != lane.Never {
+		b.ackAt = now
+	}
 }
 
 func (l *Link) takeAck(now time.Duration, a ack) {

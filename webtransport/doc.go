@@ -1,2 +1,0 @@
-// Package webtransport lets browsers reach a server over WebTransport.
-package webtransport
