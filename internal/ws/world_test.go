@@ -37,6 +37,7 @@ type end struct {
 	// A streaming end sends the time, padded to streamBytes, whenever it is due.
 	streamBytes int
 	streamDue   bool
+	resends     bool
 	ages        []time.Duration
 }
 
@@ -122,7 +123,7 @@ func (e *end) Datagram(now time.Duration, payload []byte) {
 }
 
 func (e *end) HasFresh(time.Duration) bool { return e.streamDue }
-func (e *end) Lost(lane.Receipt)           {}
+func (e *end) Lost(lane.Receipt)           { e.streamDue = e.streamDue || e.resends }
 
 func (e *end) AppendFresh(now time.Duration, packet []byte, _ int, _ lane.Receipt) []byte {
 	if !e.streamDue {
