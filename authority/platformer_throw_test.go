@@ -47,7 +47,7 @@ func (p platPath) steps(last, f platFrame) (least, most float64) {
 type platFrame struct {
 	pos            motion.Vec2
 	moment, length float64
-	// pressed is the moment at which this player last grabbed or let go of it.
+	// pressed is the moment at which this player last grabbed, let go, set off or stopped.
 	pressed float64
 	// starved is set for a while after two snapshots in a row were lost, which leaves only a guess to draw.
 	starved bool
@@ -195,14 +195,15 @@ var platStories = []platStory{
 func platFilm(p *platPeer, film *[]platFrame) {
 	var (
 		carrier                 authority.ID
+		running                 bool
 		snapshots               uint64
 		pressed, silent, hungry float64
 	)
 	p.watch(func() {
 		thing := platThing(p)
 		moment := p.DrawnTick(thing.ID())
-		if thing.Carrier() != carrier && moment != p.DrawnTick(0) {
-			carrier, pressed = thing.Carrier(), moment
+		if runs := platHero(p).Vel.X != 0; (thing.Carrier() != carrier || runs != running) && moment != p.DrawnTick(0) {
+			carrier, running, pressed = thing.Carrier(), runs, moment
 		}
 		if silent, hungry = silent+p.frame, hungry-p.frame; p.Stats().Snapshots != snapshots || p.room.IsHost() {
 			snapshots, silent = p.Stats().Snapshots, 0
