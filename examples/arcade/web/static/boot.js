@@ -1,7 +1,6 @@
 // Starts the page's Go program, and does for it what is slow from WebAssembly or may throw.
 
 import { paint } from "./paint.js";
-import "./wasm_exec.js";
 
 /** @param {string} id */
 const byID = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
