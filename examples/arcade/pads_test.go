@@ -15,7 +15,15 @@ globalThis.plug = (index, id) => {
 	pads[index] = { index, id, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };
 };
 globalThis.bumpers = (index, pressed) => { pads[index].buttons[4].pressed = pads[index].buttons[5].pressed = pressed; };
-globalThis.frames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };`
+// A toast may be gone before a test on a busy machine looks.
+globalThis.toasted = "";
+addEventListener("DOMContentLoaded", () => new MutationObserver(() => toasted += toasts.textContent).observe(toasts, { childList: true }));
+globalThis.nextFrames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };`
+
+func (p *tab) toasts(text string) {
+	p.t.Helper()
+	p.WaitFor(fmt.Sprintf("toasted.includes(%q)", text))
+}
 
 func (p *tab) tilt(slot int) func(way float64) (release func()) {
 	return func(way float64) func() {
@@ -31,10 +39,10 @@ func TestFourPadsDropInUnplugAndComeBack(t *testing.T) {
 	bo := h.open("Bo", h.url("room="+ada.start(game, "play").Code))
 
 	for slot, name := range names {
-		ada.Eval(fmt.Sprintf("(async () => { plug(%[1]d, 'pad %[1]d'); await frames(2); bumpers(%[1]d, true); await frames(2); bumpers(%[1]d, false); })()", slot), nil)
+		ada.Eval(fmt.Sprintf("(async () => { plug(%[1]d, 'pad %[1]d'); await nextFrames(2); bumpers(%[1]d, true); await nextFrames(2); bumpers(%[1]d, false); })()", slot), nil)
 		bo.until(name+" has dropped in", func(s state) bool { return s.has(name) })
 	}
-	ada.shows("#toasts p", "Ada 4 dropped in")
+	ada.toasts("Ada 4 dropped in")
 	ada.shoot("pads")
 	for slot, name := range names {
 		steers(name, ada.tilt(slot), ada, bo)
@@ -49,10 +57,10 @@ func TestFourPadsDropInUnplugAndComeBack(t *testing.T) {
 
 	// All four come back, each in another's slot.
 	ada.Eval("pads.fill(null)", nil)
-	ada.shows("#toasts p", "Ada 3 is unplugged")
+	ada.toasts("Ada 3 is unplugged")
 	ada.shoot("pads-unplugged")
 	ada.Eval("[3, 2, 1, 0].forEach((was, slot) => plug(slot, 'pad ' + was))", nil)
-	ada.shows("#toasts p", "Ada 3 has picked up a pad")
+	ada.toasts("Ada 3 has picked up a pad")
 	for was, name := range names {
 		steers(name, ada.tilt(3-was), ada, bo)
 	}

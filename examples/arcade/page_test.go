@@ -54,15 +54,15 @@ func TestChatAndNamesThatHoldHTMLStayText(t *testing.T) {
 	ada.say(line)
 
 	for _, p := range []*tab{ada, bo} {
-		p.shows("#lines p", name+" "+line)
 		p.tap("Tab")
+		p.tap("Enter")
+		p.shows("#lines p", name+" "+line)
 		p.shows("#scores .name", name)
 		var elements int
 		if p.Eval(`document.querySelectorAll("#stage img, #stage script, #rooms img").length + (window.broken ?? 0)`, &elements); elements > 0 {
 			t.Errorf("text became %d elements on the page of %s", elements, p.name)
 		}
 	}
-	bo.tap("Enter")
 	bo.shoot("chat")
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http/httptest"
 	"strconv"
 	"strings"
@@ -106,13 +107,12 @@ func TestTheRoundGoesOnWhenTheHostClosesHerTab(t *testing.T) {
 		t.Run(game.ID, func(t *testing.T) {
 			ada, bo := meet(newHall(t, options{noBots: true, brief: true}), game, "")
 			ada.walks(bo)
-			before := bo.until("a round is under way", func(s state) bool { return s.Scores.Round > 0 && s.Clock != "" })
-			// On a very busy machine the role may have passed already, to Bo or the bot.
+			before := bo.until("a page hosts a round", func(s state) bool {
+				return s.Scores.Round > 0 && s.Clock != "" && (s.host() == "Ada" || s.host() == "Bo")
+			})
 			host, other := ada, bo
-			if before.host() == "Bo" {
+			if before.host() == "Bo" { // a busy machine has held her up
 				host, other = bo, ada
-			} else if before.host() != "Ada" {
-				t.Skipf("%s is host: the machine held both pages up for seconds", before.host())
 			}
 
 			host.Close()
@@ -161,8 +161,9 @@ func TestAPageThatIsNoSecureContextPlaysWithOneFromAnotherOrigin(t *testing.T) {
 	if first.Network.Transport != "WebSocket" {
 		t.Errorf("a page that is no secure context plays over %s", first.Network.Transport)
 	}
+	ada.Eval(`addEventListener("copy", (e) => globalThis.copied = e.target.value)`, nil)
 	ada.click("#invite")
-	ada.shows("#invite .done", "Copied")
+	ada.WaitFor(fmt.Sprintf("globalThis.copied == %q", first.Invitation))
 }
 
 // hide minimizes the tab's window, and shows it again.

@@ -65,10 +65,15 @@ func (h *hall) url(query string) string {
 	return "http://" + h.server.Addr() + "/?" + query
 }
 
-// addBot puts one native bot into a room, over UDP.
+// addBot puts one native bot into a room, over UDP. If a busy machine holds Ada up
+// until the bot is made host, it gives her the role back.
 func (h *hall) addBot(game *kit.Game, code string) {
 	one := *game
 	one.Bots = 1
+	one.Start = func(room *tandem.Room, setup kit.Setup) (kit.Session, error) {
+		session, err := game.Start(room, setup)
+		return &modest{Session: session, room: room}, err
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	h.t.Cleanup(stop)
 	h.keep(ctx, bots.NewCrew(bots.Options{
@@ -76,6 +81,19 @@ func (h *hall) addBot(game *kit.Game, code string) {
 		Connect: func(options tandem.Options) *tandem.Client { return tandem.Connect(h.server.Addr(), options) },
 		Failed:  func(err error) { _, _ = io.WriteString(complaints{h.t}, err.Error()) },
 	}, code, ""))
+}
+
+type modest struct {
+	kit.Session
+	room   *tandem.Room
+	asking *tandem.Request
+}
+
+func (m *modest) Update(frame kit.Frame) error {
+	if first := m.room.Peers()[0]; m.room.IsHost() && first.Name() == "Ada" && (m.asking == nil || m.asking.Done()) {
+		m.asking = m.room.HandOver(first)
+	}
+	return m.Session.Update(frame)
 }
 
 // A tab is one player's page.
@@ -96,7 +114,7 @@ func (h *hall) open(name, url string, scripts ...string) *tab {
 	}
 	p := &tab{Page: h.browser.Open(h.t, url, scripts...), t: h.t, name: name}
 	if os.Getenv("TANDEM_SCREENSHOTS") == "" {
-		p.Do(chromedp.EmulateViewport(800, 500)) // there is no GPU
+		p.Do(chromedp.EmulateViewport(800, 500, chromedp.EmulateScale(0.4))) // there is no GPU, so pixels are dear
 	} else {
 		p.Do(chromedp.EmulateViewport(1280, 720))
 	}

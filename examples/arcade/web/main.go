@@ -99,11 +99,11 @@ func (p *page) showNotice(n front.Notice) {
 	setText(byID("notice-heading"), n.Heading)
 	setText(byID("notice-detail"), n.Detail)
 	waiting := n.Kind == "connecting" || n.Kind == "reconnecting"
-	ways := fill(byID("notice-ways"), n.Ways, func(i int, way front.Way) js.Value {
+	fill(byID("notice-ways"), n.Ways, func(i int, way front.Way) js.Value {
 		return button(classIf(i == 0 && !waiting, "primary"), string(way), string(way))
 	})
-	if first := ways.Get("firstChild"); first.Truthy() && !waiting {
-		first.Call("focus")
+	if n.Kind != "" && !waiting {
+		byID("notice-panel").Call("focus") // and not a button, which the next jump would press
 	}
 }
 
