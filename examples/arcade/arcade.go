@@ -17,6 +17,7 @@ import (
 	"github.com/tandem/tandem/examples/arcade/games"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/server"
+	"github.com/tandem/tandem/webtransport"
 )
 
 // Bots whom nobody watches play in long frames, which costs far less.
@@ -43,7 +44,8 @@ func open(o options, pages http.Handler, out io.Writer) (*arcade, error) {
 	}
 	hostKey := rand.Text()
 	srv, err := server.Start(server.Options{
-		Listen: o.listen, Pages: pages, Origins: o.origins, HostKeys: map[string]string{kit.App: hostKey},
+		Listen: o.listen, Pages: pages, Origins: o.origins, WebTransport: webtransport.New(webtransport.Options{}),
+		HostKeys: map[string]string{kit.App: hostKey},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%w\nIf another arcade is running, end it, or pick a free port with --listen 127.0.0.1:0", err)

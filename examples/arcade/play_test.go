@@ -80,7 +80,7 @@ func meet(h *hall, game *kit.Game, query string) (ada, bo *tab) {
 
 func TestTwoPagesPlayEachGameBesideANativeBot(t *testing.T) {
 	for _, game := range games.All {
-		for _, transport := range []string{"WebSocket"} {
+		for _, transport := range []string{"WebTransport", "WebSocket"} {
 			t.Run(game.ID+"/"+transport, func(t *testing.T) {
 				ada, bo := meet(newHall(t, options{noBots: true}), game, "via="+strings.ToLower(transport))
 
@@ -164,6 +164,35 @@ func TestAPageThatIsNoSecureContextPlaysWithOneFromAnotherOrigin(t *testing.T) {
 	ada.Eval(`addEventListener("copy", (e) => globalThis.copied = e.target.value)`, nil)
 	ada.click("#invite")
 	ada.WaitFor(fmt.Sprintf("globalThis.copied == %q", first.Invitation))
+}
+
+func TestABadLinkIsFeltOverEachTransportAndOffline(t *testing.T) {
+	h := newHall(t, options{})
+	for _, way := range []struct{ query, button string }{{"via=webtransport", "play"}, {"via=websocket", "play"}, {"", "offline"}} {
+		ada := h.open("Ada", h.url(way.query))
+		ada.start(games.All[0], way.button)
+		ada.tap("KeyN")
+		ping := func(s state) int {
+			milliseconds, err := strconv.Atoi(strings.TrimSuffix(s.Network.Ping, " ms"))
+			must(t, err)
+			return milliseconds
+		}
+
+		ada.click("#links [value=satellite]")
+		ada.until("the ping is a satellite's", func(s state) bool { return s.Network.Link == "satellite" && ping(s) > 550 })
+		if way.query != "via=websocket" {
+			ada.click("#links [value=awful]")
+			ada.until("packets are lost", func(s state) bool {
+				percent, err := strconv.ParseFloat(strings.TrimSuffix(s.Network.Loss, "%"), 64)
+				return err == nil && percent > 4
+			})
+		}
+		ada.click("#links [value=mobile]")
+		ada.until("the ping has fallen", func(s state) bool { return ping(s) < 550 })
+		ada.walks()
+		ada.shoot("mobile-" + way.query + way.button)
+		ada.Close()
+	}
 }
 
 // hide minimizes the tab's window, and shows it again.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -50,6 +51,7 @@ type Pump struct {
 	over         bool
 	ready, ended chan struct{}
 	target       Target
+	detour       atomic.Pointer[lane.Detour]
 
 	core session.Core
 }
@@ -134,8 +136,7 @@ func (p *Pump) Fail(err *fault.Error) {
 	p.Flush(now)
 }
 
-// Deliver is for the wire, when a packet has come. It may overwrite the packet.
-func (p *Pump) Deliver(from netip.AddrPort, packet []byte) {
+func (p *Pump) receive(from netip.AddrPort, packet []byte) {
 	core, now := p.Lock()
 	defer p.Unlock()
 	core.Receive(now, from, packet)
@@ -156,7 +157,7 @@ func (p *Pump) advance(now time.Duration) {
 	}
 	// A timer that is too early is left to fire; that is cheaper than moving it
 	// with every packet.
-	if deadline := p.core.Advance(now, p.wire); deadline < p.armed {
+	if deadline := p.core.Advance(now, p.output()); deadline < p.armed {
 		p.armed = deadline
 		p.wire.WakeAt(deadline)
 	}

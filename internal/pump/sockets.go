@@ -45,6 +45,7 @@ func (w *socketWire) Start(hostPort string) {
 	var fallback []session.Route
 	add := func(route *websock.Route, opener websock.Opener, url string) {
 		if url != "" {
+			opener = websock.Detoured{Opener: opener, Current: w.Pump.currentDetour}
 			*route = websock.Route{Opener: opener, Server: url, Life: w.closed, Now: Now, Poke: w.Pump.Tick}
 			fallback = append(fallback, route)
 		}

@@ -21,7 +21,7 @@ type address struct {
 }
 
 var transports = map[string]tandem.Transport{
-	"": tandem.BestTransport, "websocket": tandem.WebSocketOnly, "webtransport": tandem.BestTransport,
+	"": tandem.BestTransport, "websocket": tandem.WebSocketOnly, "webtransport": tandem.WebTransportOnly,
 }
 
 // parseAddress returns what it could understand, beside any error.

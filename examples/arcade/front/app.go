@@ -138,10 +138,15 @@ func (a *App) Take(way Way) {
 // Hide says that there will be no frames for a while. A host passes its role on now, which spares the
 // others the 3 s that the server would wait.
 func (a *App) Hide() {
-	if !a.Playing() || !a.visit.room.IsHost() || a.visit.offline != nil {
+	if !a.Playing() {
 		return
 	}
+	// A bad link runs on timers, which a hidden page hardly has. The next frame brings it back.
+	a.visit.err = a.visit.useLink(Links[0])
 	room := a.visit.room
+	if !room.IsHost() {
+		return
+	}
 	for _, peer := range room.Peers() {
 		if peer != room.Self() && !peer.Away() && len(peer.Players()) > 0 {
 			room.HandOver(peer)

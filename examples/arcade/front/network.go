@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/badlink"
 )
 
 // Links are the presets that a player can pick, from the real link to the worst.
@@ -61,3 +62,12 @@ func (a *App) Network() Network {
 
 // SetLink puts one of Links between this page and the server.
 func (a *App) SetLink(link string) { a.link = link }
+
+// useLink gives the client a link, unless it has it.
+func (v *visit) useLink(link string) error {
+	if link == v.link {
+		return nil
+	}
+	v.link = link
+	return badlink.Set(v.client, link)
+}

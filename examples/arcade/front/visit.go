@@ -51,10 +51,11 @@ type visit struct {
 
 	chat, toasts feed
 	meter        meter
+	link         string
 }
 
 func newVisit(a *App, wish Wish) *visit {
-	v := &visit{app: a, chat: feed{most: keptChat, shown: chatShown}, toasts: feed{most: keptToasts, shown: toastShown}}
+	v := &visit{app: a, link: Links[0], chat: feed{most: keptChat, shown: chatShown}, toasts: feed{most: keptToasts, shown: toastShown}}
 	options := a.clientOptions()
 	if wish.How == Offline {
 		if v.offline, v.err = startOffline(a, wish); v.err != nil {
@@ -133,7 +134,7 @@ func (v *visit) frame(elapsed time.Duration, events []couch.Event, pointer kit.P
 	if v.client.Poll(); v.err != nil || !started {
 		return v.err
 	}
-	if err := v.room.Err(); err != nil {
+	if err := cmp.Or(v.room.Err(), v.useLink(v.app.link)); err != nil {
 		return err
 	}
 	if err := v.party.Sync(); err != nil {
