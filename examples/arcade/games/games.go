@@ -2,6 +2,7 @@
 package games
 
 import (
+	"github.com/tandem/tandem/examples/arcade/isles"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/examples/arcade/lab"
 	"github.com/tandem/tandem/examples/arcade/race"
@@ -10,6 +11,7 @@ import (
 // All are in the order of the menu.
 var All = []*kit.Game{
 	race.Game,
+	isles.Game,
 	lab.Game,
 }
 
