@@ -25,11 +25,12 @@ func (p *panel) draw(c *kit.Canvas, left float64, b *bench, heading motion.Quat)
 	c.Box(kit.Night, left, 0, c.Width-left, c.Height, 0)
 	c.Text(kit.Paper, kit.Font{Size: 14, Align: kit.Left, Bold: true}, x, 16, "How others see you")
 	c.Text(kit.Haze, kit.Font{Size: 11, Align: kit.Right}, x+width, 17, "white is your true ship")
-	p.drawSliders(c, x, c.Height-2*sliderHeight-2, width, &b.link)
+	p.drawSliders(c, x, y, width, &b.link)
+	y += 2*sliderHeight + 2
 	if len(b.log) == 0 {
 		return
 	}
-	room := c.Height - y - 2*sliderHeight - 6
+	room := c.Height - y - 4
 	card := func(x, width, height float64, draw func(width, height float64)) {
 		c.Push()
 		c.Translate(x, y)

@@ -19,8 +19,8 @@ var Game = &kit.Game{
 	Blurb:     "Fly through the rings, and watch how others see you over a bad link.",
 	Technique: "Dead reckoning and interpolation",
 	Help: [][2]string{
-		{"Move", "pitch and yaw"}, {"A", "thrust"}, {"B", "brake"},
-		{"X", "roll left; with B, strafe"}, {"Y", "roll right; with B, strafe"}, {"Aim", "strafe"},
+		{"Move", "pitch and yaw"}, {"A", "thrust"}, {"B", "brake (rolls then strafe)"},
+		{"X", "roll left"}, {"Y", "roll right"}, {"Aim", "strafe"},
 	},
 	Seats: 8, Bots: 3,
 	Start: start, Cover: cover,

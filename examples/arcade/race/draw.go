@@ -99,7 +99,7 @@ func (a *actor) draw(c *kit.Canvas, opacity float64, name motion.Vec2, unit floa
 	for i := 1; i < len(a.scarf); i++ {
 		c.Line(a.figure.Colour.Mix(kit.Paper, 0.45), 0.24-0.028*float64(i), a.scarf[i-1], a.scarf[i])
 	}
-	c.Label(a.figure.Colour.Mix(kit.Paper, 0.6), kit.Font{Size: 13 / unit, Bold: true}, name.X, name.Y, kit.ShortName(a.player))
+	c.Label(a.figure.Colour.Mix(kit.Paper, 0.85), kit.Font{Size: 13 / unit, Bold: true}, name.X, name.Y, kit.ShortName(a.player))
 	c.Translate(a.at.X, a.at.Y)
 	c.Figure(a.figure)
 }

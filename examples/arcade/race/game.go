@@ -45,7 +45,7 @@ type seat struct {
 	report *tandem.Request
 
 	trail trail
-	// finished is set once the run's time has been taken. gain is by how much that beat the record.
+	// finished is set once the run's time has been taken, and gain is by how much that beat the record.
 	finished, setRecord bool
 	gain                time.Duration
 	bot                 bot
