@@ -47,7 +47,7 @@ func TestWholeRoundsUnderChaos(t *testing.T) {
 		return kittest.ForChaos(Game, kittest.Checks{
 			Start: func(bot kittest.Bot) { kittest.AimAtPhases(bot, &of(bot.Session).rounds) },
 			Always: func(bot kittest.Bot) error {
-				if bot.Room.Err() != nil {
+				if playing := bot.Room.Err() == nil; !playing {
 					return nil
 				}
 				return cmp.Or(ledger.Check(&of(bot.Session).rounds), rings.check(of(bot.Session)))
