@@ -6,11 +6,13 @@ import (
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/examples/arcade/lab"
 	"github.com/tandem/tandem/examples/arcade/race"
+	"github.com/tandem/tandem/examples/arcade/tomb"
 )
 
 // All are in the order of the menu.
 var All = []*kit.Game{
 	race.Game,
+	tomb.Game,
 	isles.Game,
 	lab.Game,
 }
