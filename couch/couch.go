@@ -102,7 +102,9 @@ func (c *Couch) offer(d *device) {
 	switch {
 	// One who waits alone can go on with another device, but a friend can still drop in.
 	case alone && (used && !dropsIn || first.lost == nil && dropsIn):
+		// The first player is in the game already, so the press was meant for it.
 		first.hold(d)
+		d.muted &= c.options.DropIn
 		c.tell(PickedUp, first)
 	case dropsIn && len(c.players) < c.options.MaxPlayers:
 		number := 0

@@ -96,18 +96,14 @@ func near(t *testing.T, what string, got, want motion.Vec2) {
 	}
 }
 
-func TestTheFirstPlayerTakesAnyDeviceAndTheGameMissesOnlyThatPress(t *testing.T) {
+func TestTheFirstPlayerTakesAnyDeviceAndThatPressCounts(t *testing.T) {
 	l := newLounge(couch.Options{})
 	ada := l.Players()[0]
 	l.show(couch.Pad{Slot: 1, Name: "worn", Move: motion.Vec2{X: 0.35}})
 	same(t, "the device after a drifting stick", ada.Device(), "")
 	l.hold(0, couch.A)
-	l.run(time.Second)
 	same(t, "the device", ada.Device(), "Xbox")
-	same(t, "the press that joined", ada.Input(), couch.Input{})
-	l.hold(0, 0)
-	l.hold(0, couch.A)
-	same(t, "the next press", ada.Input(), couch.Input{Held: couch.A, Pressed: couch.A})
+	same(t, "the first press", ada.Input(), couch.Input{Held: couch.A, Pressed: couch.A})
 	l.run(frame)
 	same(t, "a frame later", ada.Input(), couch.Input{Held: couch.A})
 }
