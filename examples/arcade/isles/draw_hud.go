@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	panel = kit.Ink.Faded(0.68)
+	panel = kit.Ink.Faded(0.8)
 	aims  = map[string]string{
 		coop:        "Find all the orbs together. Ducks and the ferry cross the sea.",
 		lockout:     "The first team to reach an orb keeps it. X knocks rivals back.",

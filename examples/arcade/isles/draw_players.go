@@ -3,6 +3,7 @@ package isles
 import (
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/examples/arcade/kit"
@@ -51,7 +52,7 @@ func (s stage) addPlayers(p *party) (labels []sprite) {
 			name, colour = name+" seeks", kit.Coral
 		}
 		if s.exposed(player) && s.sees(at, 2) {
-			labels = append(labels, sprite{at: at, draw: func() { c.Label(colour, kit.Font{Size: 0.36, Bold: true}, 0, 1.65, name) }})
+			labels = append(labels, sprite{at: at, draw: func() { drawTag(c, colour, 1.62, name) }})
 		}
 	}
 	for _, h := range p.heroes {
@@ -62,13 +63,18 @@ func (s stage) addPlayers(p *party) (labels []sprite) {
 			}
 			c.Polygon(kit.ColourOf(h.player), xy(0, y-0.05), xy(-0.2, y+0.22), xy(0.2, y+0.22))
 			if prompt := s.prompt(h); prompt != "" {
-				width := 0.19*float64(len(prompt)) + 0.6
-				c.Box(kit.Ink.Faded(0.75), -width/2, y+0.35, width, 0.66, 0.33)
-				c.Text(kit.Paper, kit.Font{Size: 0.35}, 0, y+0.68, prompt)
+				drawTag(c, kit.Gold, y+0.6, prompt)
 			}
 		}})
 	}
 	return labels
+}
+
+// drawTag writes on a dark ground, so that it reads on snow too.
+func drawTag(c *kit.Canvas, colour kit.Colour, y float64, text string) {
+	width := 0.185*float64(utf8.RuneCountInString(text)) + 0.45
+	c.Box(kit.Ink.Faded(0.62), -width/2, y-0.24, width, 0.48, 0.24)
+	c.Text(colour, kit.Font{Size: 0.33, Bold: true}, 0, y, text)
 }
 
 // shade draws the shadow of something on the ground below it.

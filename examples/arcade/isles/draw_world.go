@@ -43,7 +43,7 @@ func (s stage) sees(p vec3, margin float64) bool {
 
 // stand adds a sprite, which draws itself with its foot at the origin.
 func (s stage) stand(at vec3, draw func()) {
-	if !s.sees(at, 4) {
+	if !s.sees(at.Add(vec3{Z: 1.3}), 2.5) {
 		return
 	}
 	depth := at.Y
@@ -89,7 +89,7 @@ func (s *session) drawWorld(c *kit.Canvas, view couch.Rect, p *party) {
 		c.Box(kit.Paper.Faded(0.07), x-4, y, 8, 1.6, 0.8)
 		c.Box(kit.Paper.Faded(0.07), x-2, y+0.8, 5, 1.6, 0.8)
 	}
-	c.Gradient(kit.Night.Faded(0.22), kit.Peach.Faded(0.14), view.Min.X, view.Min.Y, view.Size().X, view.Size().Y)
+	c.Gradient(kit.Night.Faded(0.14), kit.Peach.Faded(0.1), view.Min.X, view.Min.Y, view.Size().X, view.Size().Y)
 }
 
 func drawSea(c *kit.Canvas, view couch.Rect, now float64) {

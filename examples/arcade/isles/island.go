@@ -67,9 +67,10 @@ func (i isle) inland(p vec2) float64 {
 
 // nearest is the island in whose waters a point lies.
 func nearest(p vec2) (best isle) {
+	least := math.Inf(1)
 	for i := range isle(isleCount) {
-		if distance(p, i.centre()) < distance(p, best.centre()) {
-			best = i
+		if d := p.Sub(i.centre()); d.Dot(d) < least {
+			best, least = i, d.Dot(d)
 		}
 	}
 	return best

@@ -3,6 +3,7 @@ package isles
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // A level is an island while it is loaded. Every peer lays it out from the same seed.
@@ -49,7 +50,7 @@ func (c crab) at(now float64) vec2 {
 
 const (
 	lowRock, highRock = 1.0, 2.0
-	trunk             = 0.55
+	trunk, mostTrees  = 0.55, 11
 	mountsPerIsle     = 2
 	mountCount        = isleCount * mountsPerIsle
 )
@@ -112,8 +113,16 @@ func load(i isle) *level {
 	for len(l.orbs) < orbsPerIsle {
 		addOrb(s.find(0.3).at, 0)
 	}
-	for range 11 {
-		l.trees = append(l.trees, s.find(trunk))
+	for range 30 {
+		tree := s.find(trunk)
+		crown := patch{tree.at.Add(vec2{Y: 2.6}), 1.5}
+		_, hidesThorns := within(l.thorns, crown.at, crown.radius)
+		hidesOrb := slices.ContainsFunc(l.orbs, func(o orb) bool { return crown.holds(o.at.Vec2().Add(vec2{Y: 1}), 0) })
+		if hidesThorns || hidesOrb {
+			s.used = s.used[:len(s.used)-1]
+		} else if l.trees = append(l.trees, tree); len(l.trees) == mostTrees {
+			break
+		}
 	}
 	for range 44 {
 		angle := s.random.Float64() * 2 * math.Pi
