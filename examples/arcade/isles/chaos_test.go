@@ -64,7 +64,7 @@ func (l *ledger) start(bot kittest.Bot) {
 func (l *ledger) check(bot kittest.Bot) error {
 	s, round := bot.Session.(*session), bot.Room.Round()
 	ferry, placed := bot.Room.Placed("ferry")
-	if !placed || bot.Room.Err() != nil {
+	if !placed {
 		return nil
 	}
 	tally, earned := s.tally, stores.Get(ferry)

@@ -88,9 +88,6 @@ func (s *session) enter(now match.State) {
 
 // Update plays a frame.
 func (s *session) Update(frame kit.Frame) error {
-	if s.room.Err() != nil {
-		return nil // the front end says why
-	}
 	s.match.Tick()
 	s.referee()
 	s.now = s.room.Time().Seconds()
