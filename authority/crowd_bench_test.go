@@ -86,8 +86,9 @@ func BenchmarkHostOf64Players(b *testing.B) {
 			slices.Sort(times)
 			ticks := float64(len(times))
 			due := ticks / 3 * float64(c.players)
-			if came := float64(c.snapshots() - snapshots); c.host.Stats().Dropped > 0 || came < due-float64(c.players) {
-				b.Errorf("%.0f of %.0f snapshots came, and the host's link dropped %d parts", came, due, c.host.Stats().Dropped)
+			came, dropped := float64(c.snapshots()-snapshots), c.host.Stats().Dropped-link.Dropped
+			if dropped > 0 || came < due-float64(c.players) {
+				b.Errorf("%.0f of %.0f snapshots came, and the host's link dropped %d parts", came, due, dropped)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(total.Seconds()*1000/ticks, "mean-ms/tick")
