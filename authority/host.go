@@ -50,7 +50,7 @@ func newHost(g *game, now float64) *host {
 		keep: newKeep(g.catalogue, g.options.Rewind, &g.err), game: g, stats: &g.stats, log: newCommandLog(g.catalogue),
 		guestOf: map[tandem.PeerID]*guest{}, refused: map[tandem.PeerID]int64{}, roster: true, drawnFresh: make([]bool, len(g.kinds)),
 	}
-	h.script = g.bind(h.world)
+	h.script, h.self = g.bind(h.world), g.room.Self()
 	h.tick = int64(math.Floor(now))
 	h.paused, h.seed = h.tick, g.freshSeed()
 	for _, player := range g.pad.party {

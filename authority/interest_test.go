@@ -133,6 +133,9 @@ func TestTheGameSaysWhoSeesAThingAndHearsIt(t *testing.T) {
 	f.sees("Ada", ada, 1)
 	f.sees("Bo", bo)
 	f.sees("the spectator", fan, 0)
+	f.sees("the host", f.host)
+	f.do(fieldMove(2, float64(f.host.room.Me().ID())))
+	f.sees("the host, later", f.host, 2)
 
 	// It makes its noise in the very tick in which it passes from Ada's sight to Bo's.
 	f.do(func(w *fieldWorld) {
