@@ -78,14 +78,18 @@ func (b *bot) choose(s sight, a *atlas, here spot) {
 	r := s.round
 	door, _ := a.under(a.plan.door)
 	walk := authority.Tick(a.ticks[here][door])
-	b.leaving = b.leaving || s.now >= r.Floods || s.now+walk > r.Opens+authority.Tick(b.greed*float64(r.Floods-r.Opens)) && s.me.Coins > 0
+	if s.now < r.Floods {
+		b.leaving = b.leaving || s.me.Coins > 0 && s.now+walk > r.Opens+authority.Tick(b.greed*float64(r.Floods-r.Opens))
+	} else { // the greedy stay until the water is at their heels
+		b.leaving = b.leaving || r.water(s.now+second) > s.me.Pos.Y || float64(s.now+walk-r.Floods) > 0.8*b.greed*float64(r.Filling)
+	}
 	b.goal = a.plan.door
 	if b.leaving {
 		return
 	}
 	best := 0.0
 	consider := func(place motion.Vec2, worth int) {
-		if to, found := a.under(place); found && place.Y-a.places[to].Y < 3.5 {
+		if to, found := a.under(place); found && place.Y-a.places[to].Y < 3.5 && a.places[to].Y >= r.water(s.now+second) {
 			liking := 0.5 + kit.Scatter(b.taste+int(to)/6)
 			if value := liking * math.Sqrt(float64(worth)) / float64(a.ticks[here][to]+20); value > best {
 				b.goal, best = place, value

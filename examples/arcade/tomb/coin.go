@@ -37,9 +37,9 @@ func scatter(w *world, level levelID, from motion.Vec2, sum int, hot uint8) {
 	}
 }
 
-func (h *hero) spill(w *world, from motion.Vec2, coins int) {
+func (h *hero) spill(w *world, coins int) {
 	h.Coins -= coins
-	scatter(w, h.Level, from, coins, hotTicks)
+	scatter(w, h.Level, h.Pos, coins, hotTicks)
 }
 
 // loot takes what the player saw within reach. If a rival was first, Remove says no on the host.

@@ -2,6 +2,7 @@ package tomb
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tandem/tandem/authority"
 	"github.com/tandem/tandem/couch"
@@ -32,7 +33,7 @@ func (c scene) shows(at motion.Vec2, margin float64) bool {
 
 func (s *session) Draw(canvas *kit.Canvas) {
 	r, now := s.now()
-	if r == nil || r.Idle || canvas.Height <= 0 {
+	if r == nil || r.Idle || canvas.Width <= 0 || canvas.Height <= 0 {
 		canvas.Box(kit.Ink, 0, 0, canvas.Width, canvas.Height, 0)
 		canvas.Banner("Tomb", "Lighting the torches…")
 		return
@@ -49,7 +50,9 @@ func (s *session) Draw(canvas *kit.Canvas) {
 	} else {
 		c.flood(r.water(now))
 	}
-	s.drawLabels(c, r, now, heroes)
+	if !r.over(now) {
+		s.drawLabels(c, r, now, heroes)
+	}
 	c.Pop()
 	s.drawHUD(canvas, c.view, r, now, heroes)
 }
@@ -107,12 +110,19 @@ func (s *session) drawCast(c scene, heroes []*hero) {
 // drawLabels writes over the water: names, breath, hints and pop-ups.
 func (s *session) drawLabels(c scene, r *round, now authority.Tick, heroes []*hero) {
 	small := kit.Font{Size: 13 * c.pixel, Bold: true}
+	var names []motion.Vec2
 	for _, h := range heroes {
-		player, top := s.room.Player(h.Player), h.Pos.Y+1.2+7*c.pixel
+		player, name := s.room.Player(h.Player), h.Pos.Add(xy(0, 1.25+7*c.pixel))
 		if h.Holds != 0 {
-			top += 0.7
+			name.Y += 0.85
 		}
-		c.Label(kit.ColourOf(player).Mix(kit.Paper, 0.6), small, h.Pos.X, top, kit.ShortName(player))
+		for slices.ContainsFunc(names, func(n motion.Vec2) bool {
+			return math.Abs(n.X-name.X) < 40*c.pixel && math.Abs(n.Y-name.Y) < 13*c.pixel
+		}) {
+			name.Y += 4 * c.pixel
+		}
+		names = append(names, name)
+		c.Label(kit.ColourOf(player).Mix(kit.Paper, 0.6), small, name.X, name.Y, kit.ShortName(player))
 		if h.Fate != inside {
 			continue
 		}

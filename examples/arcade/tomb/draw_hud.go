@@ -39,12 +39,11 @@ func seconds(ticks authority.Tick) float64 { return float64(ticks) / second }
 func (s *session) drawPockets(c *kit.Canvas, heroes []*hero) {
 	for i, h := range heroes {
 		player, y := s.room.Player(h.Player), 25+27*float64(i)
-		ink, sum := kit.Haze, strconv.Itoa(h.Coins+h.Banked)
+		ink, ground, sum := kit.Haze, kit.Ink, strconv.Itoa(h.Coins+h.Banked)
 		if player.Mine() {
-			ink = kit.Paper
-			c.Box(kit.ColourOf(player), 9, y-12, 8, 24, 4)
+			ink, ground = kit.Paper, kit.Dusk
 		}
-		c.Box(kit.Ink.Faded(0.75), 12, y-12, 178, 24, 7)
+		c.Box(ground.Faded(0.8), 12, y-12, 178, 24, 7)
 		c.Disc(kit.ColourOf(player), 26, y, 5)
 		c.Text(ink, kit.Font{Size: 13, Align: kit.Left, Bold: player.Mine()}, 37, y, kit.ShortName(player))
 		colour := kit.Gold

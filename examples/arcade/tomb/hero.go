@@ -38,8 +38,9 @@ type hero struct {
 	Holds      authority.ID
 	// Coins are in the pocket, and Banked were carried out. Gained is this round's part of the Points.
 	Coins, Banked, Gained, Points int
-	// These count ticks down: a Dazed hero does not obey, a Shielded one cannot be hit, and a Winded jellyfish cannot dart.
-	Coyote, Eager, Dazed, Shielded, Winded uint8
+	// These count ticks down: a Dazed hero does not obey and a Shielded one cannot be hit.
+	// A Winded jellyfish cannot dart and a Spent one cannot sting.
+	Coyote, Eager, Dazed, Shielded, Winded, Spent uint8
 	// Choking counts the ticks under water.
 	Choking uint8
 }
@@ -66,7 +67,7 @@ func (h *hero) step(w *world) {
 		return
 	}
 	in, water := w.Input(h.Player), r.water(w.Tick())
-	for _, ticks := range []*uint8{&h.Dazed, &h.Shielded, &h.Winded} {
+	for _, ticks := range []*uint8{&h.Dazed, &h.Shielded, &h.Winded, &h.Spent} {
 		*ticks -= min(*ticks, 1)
 	}
 	if h.Fate != inside {
@@ -137,7 +138,7 @@ func (h *hero) escape(w *world) {
 func (h *hero) drown(w *world) {
 	w.Emit(drowned{h.Pos})
 	h.drop(w)
-	h.spill(w, h.Pos, h.Coins)
+	h.spill(w, h.Coins)
 	h.Fate, h.Shielded = sunk, 0
 }
 
@@ -155,7 +156,7 @@ func hit(w *world, seen *hero, push float64) bool {
 
 func (h *hero) stagger(w *world, push float64, coins int) {
 	w.Emit(struck{h.ID(), h.Pos, float64(coins)})
-	h.spill(w, h.Pos, coins)
+	h.spill(w, coins)
 	h.Vel, h.Dazed, h.Shielded = xy(math.Copysign(6, push), 10), dazedTicks, shieldTicks
 }
 

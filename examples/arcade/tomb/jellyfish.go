@@ -1,8 +1,6 @@
 package tomb
 
-import (
-	"github.com/tandem/tandem/authority"
-)
+import "github.com/tandem/tandem/authority"
 
 const (
 	swimSpeed, dartSpeed = 7, 15
@@ -29,8 +27,12 @@ func (h *hero) swim(in input, water float64) {
 	h.Pos = xy(min(max(to.X, 1.4), levelWidth-1.4), min(max(to.Y, 1), levelHeight-2))
 }
 
+// sting leaves the jellyfish spent. Its client cannot change the victim, whom it goes on seeing
+// unshielded for a round trip, and would otherwise predict a sting in each of those ticks.
 func (h *hero) sting(w *world) {
 	for rival := range authority.Near[hero](w.SeenBy(h.Player), h.Pos.Vec3(), stingReach) {
-		hit(w, rival, rival.Pos.X-h.Pos.X)
+		if h.Spent == 0 && hit(w, rival, rival.Pos.X-h.Pos.X) {
+			h.Spent = second
+		}
 	}
 }

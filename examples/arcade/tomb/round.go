@@ -50,10 +50,10 @@ func roundIn(v authority.View) *round {
 func (r *round) over(now authority.Tick) bool    { return r.Ends != 0 && now >= r.Ends }
 func (r *round) running(now authority.Tick) bool { return !r.Idle && now >= r.Starts && !r.over(now) }
 
-// water is the height of the flood, which waits level with the lowest floor.
+// water is the height of the flood, which waits level with the lowest floor. It gushes in, and slows as it nears the roof.
 func (r *round) water(now authority.Tick) float64 {
-	share := float64(now-r.Floods) / float64(max(r.Filling, 1))
-	return 1 + (levelHeight-2)*min(max(share, 0), 1)
+	share := min(max(float64(now-r.Floods)/float64(max(r.Filling, 1)), 0), 1)
+	return 1 + (levelHeight-2)*share*(1.8-0.8*share)
 }
 
 func (r *round) step(w *world, p pace) {
@@ -87,7 +87,7 @@ func (r *round) begin(w *world, p pace, heroes []*hero) {
 	removeAll[enemy](w)
 	r.Level.furnish(w)
 	for i, h := range heroes {
-		*h = r.newHero(h.Entity, i+r.Number, h.Points)
+		*h = r.newHero(h.Entity, i, h.Points)
 		w.Teleport(h)
 	}
 }
@@ -118,14 +118,16 @@ func award(heroes []*hero) {
 }
 
 func (r *round) newHero(e authority.Entity, seat, points int) hero {
+	// A stride of three spreads a few players to both sides of the door, and still uses each of the eight starts.
 	starts := r.Level.plan().starts
-	return hero{Entity: e, body: body{Pos: starts[seat%len(starts)], Level: r.Level, Grounded: true}, Points: points}
+	return hero{Entity: e, body: body{Pos: starts[(3*seat+r.Number)%len(starts)], Level: r.Level, Grounded: true}, Points: points}
 }
 
 // join lets a latecomer in at once, unless the round is already decided.
 func join(w *world, player tandem.PlayerID) {
 	r := roundIn(w.SeenBy(0))
-	h := r.newHero(authority.Entity{Player: player}, int(player), 0)
+	seat := len(slices.Collect(authority.Each[hero](w.SeenBy(0))))
+	h := r.newHero(authority.Entity{Player: player}, seat, 0)
 	if r.Ends != 0 {
 		h.Fate = late
 	}
@@ -135,7 +137,7 @@ func join(w *world, player tandem.PlayerID) {
 func leave(w *world, player tandem.PlayerID) {
 	if h := heroOf(w.SeenBy(0), player); h != nil {
 		h.drop(w)
-		h.spill(w, h.Pos, h.Coins)
+		h.spill(w, h.Coins)
 		roundIn(w.SeenBy(0)).Withdrawn += h.Banked
 	}
 }

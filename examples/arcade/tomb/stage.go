@@ -128,7 +128,7 @@ func (st *stage) animate(drawn authority.View, elapsed time.Duration) {
 		if st.poses[h.ID()] == nil {
 			st.poses[h.ID()] = &pose{}
 		}
-		st.strike(st.poses[h.ID()], h, passed)
+		st.adjust(st.poses[h.ID()], h, passed)
 	}
 	for id, p := range st.poses {
 		if p.seen != st.seconds {
@@ -137,8 +137,8 @@ func (st *stage) animate(drawn authority.View, elapsed time.Duration) {
 	}
 }
 
-// strike moves a pose towards what its hero is doing.
-func (st *stage) strike(p *pose, h *hero, passed float64) {
+// adjust moves a pose towards what its hero is doing.
+func (st *stage) adjust(p *pose, h *hero, passed float64) {
 	if h.Fate == inside && p.airborne == h.Grounded {
 		st.burst(4, 2, spark{at: h.Pos.Sub(xy(0, 0.1)), colour: kit.Sand.Faded(0.5), size: 0.15, life: 0.3})
 		if p.Stretch = 0.3; h.Grounded {

@@ -1,8 +1,6 @@
 package tomb
 
-import (
-	"github.com/tandem/tandem/authority"
-)
+import "github.com/tandem/tandem/authority"
 
 // A shape is what a thing is: a rock lasts, a pot breaks and has coins in it, and an idol is worth carrying out.
 type shape uint8
