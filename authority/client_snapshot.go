@@ -30,11 +30,14 @@ func (c *client) receive(from tandem.PeerID, payload []byte, now float64) {
 		return
 	}
 	m := report{term: r.Uint(), tick: int64(r.UintUpTo(lastTick))}
-	if sort != snapshotPayload && sort != partPayload || m.term != c.game.term || m.tick == 0 || float64(m.tick) > now+c.ticks(mostLead) {
+	if sort != snapshotPayload && sort != partPayload && sort != effectsPayload || m.term != c.game.term || m.tick == 0 || float64(m.tick) > now+c.ticks(mostLead) {
 		return
 	}
-	if sort == snapshotPayload {
+	switch sort {
+	case snapshotPayload:
 		m.read(&r, c.catalogue)
+	case effectsPayload:
+		m.readOverflow(&r, c.catalogue)
 	}
 	switch {
 	case r.Err() != nil:
@@ -49,6 +52,9 @@ func (c *client) receive(from tandem.PeerID, payload []byte, now float64) {
 		}
 		c.sitting, c.seed = m.sitting, m.seed
 	case c.sitting == 0 || m.greeting && m.sitting < c.sitting:
+		return
+	case sort == effectsPayload:
+		c.takeOverflow(&m)
 		return
 	}
 
@@ -84,19 +90,36 @@ func (c *client) noteArrival(tick int64, now float64) {
 	c.stats.Snapshots++
 }
 
-func (c *client) takeReport(m *report) {
+// takeOverflow takes effects only with no gap before them. The next snapshot repeats any others.
+func (c *client) takeOverflow(m *report) {
+	if m.firstOf > c.effectsHeard {
+		return
+	}
+	if c.hear(m); !m.someWait && m.tick == c.latest.tick {
+		c.cancelUnheard(&c.latest)
+	}
+}
+
+func (c *client) hear(m *report) {
 	for i, e := range m.effects {
 		if number := m.firstOf + uint64(i); number >= c.effectsHeard {
 			c.effectsHeard = number + 1
 			c.ledger.confirm(e)
 		}
 	}
-	if m.tick <= c.latest.tick {
+}
+
+// cancelUnheard follows the last of a snapshot's effects. A press that is late may yet be played.
+func (c *client) cancelUnheard(m *report) {
+	c.ledger.cancelUpTo(max(min(m.heard, m.tick)-c.span(effectSlack)/2, m.tick-c.span(effectSlack)))
+}
+
+func (c *client) takeReport(m *report) {
+	if c.hear(m); m.tick <= c.latest.tick {
 		return
 	}
 	if !m.someWait {
-		// A press that is late may yet be played.
-		c.ledger.cancelUpTo(max(min(m.heard, m.tick)-c.span(effectSlack)/2, m.tick-c.span(effectSlack)))
+		c.cancelUnheard(m)
 	}
 	if m.timed && c.log.at(m.worst) != nil {
 		c.clock.leads.note(c.leads[m.worst%int64(len(c.leads))] + m.lateness)

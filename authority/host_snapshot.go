@@ -65,8 +65,9 @@ func (h *host) sendSnapshot(g *guest) {
 	m.term, m.tick, m.paused, m.trailData = h.game.term, h.tick, h.paused, h.trails
 	m.greeting, m.hash, m.seed, m.sitting = keyframe || !g.greeted, h.hash, h.seed, h.game.sitting
 	m.playing, m.kept, m.heard = len(g.party) > 0, chosen.kept, max(g.heard, h.tick-h.span(mostLead))
-	m.effects, m.firstOf = g.owed[:h.effectsThatFit(g.owed)], g.settled
+	m.effects, m.firstOf = g.owed[:h.effectsThatFit(g.owed, effectRoom)], g.settled
 	m.someWait = len(m.effects) < len(g.owed)
+	overflow, told := h.overflow(g, len(m.effects))
 	h.buffer = m.append(h.buffer[:0])
 	m.timed, g.sentAt = false, h.tick
 
@@ -75,23 +76,50 @@ func (h *host) sendSnapshot(g *guest) {
 			h.buffer = appendPartHead(h.buffer[:0], partPayload, h.game.term, h.tick)
 		}
 		h.buffer = append(h.buffer, part...)
-		if g.allowance -= len(h.buffer); g.film {
-			h.game.net.Film(h.buffer)
-		} else {
-			h.game.net.Cast(g.peer.ID(), h.buffer)
-		}
+		g.allowance -= len(h.buffer)
+		h.send(g, h.buffer)
 	})
+	for _, payload := range overflow {
+		h.send(g, payload)
+	}
 	// What must be sent runs up a debt, but not one that starves the rest for good.
 	if g.allowance = max(g.allowance, -earned(h.span(budgetBurst))); g.film {
 		g.encoder.AckAll()
-		g.owed, g.settled, g.greeted = append(g.owed[:0], g.owed[len(m.effects):]...), g.settled+uint64(len(m.effects)), true
+		g.owed, g.settled, g.greeted = append(g.owed[:0], g.owed[told:]...), g.settled+uint64(told), true
 	}
 }
 
-func (h *host) effectsThatFit(effects []effect) int {
+func (h *host) send(g *guest, payload []byte) {
+	if g.film {
+		h.game.net.Film(payload)
+	} else {
+		h.game.net.Cast(g.peer.ID(), payload)
+	}
+}
+
+// overflow pays, with up to half of the guest's allowance, for payloads of the effects after those
+// that the report tells. Otherwise a round trip could carry no more of them than one report holds.
+func (h *host) overflow(g *guest, inReport int) (payloads [][]byte, told int) {
+	const headBytes = partHeadBytes + 12
+	left := g.allowance / 2
+	for told = inReport; told < len(g.owed); {
+		rest := g.owed[told:]
+		count := h.effectsThatFit(rest, min(left, bridge.PayloadBytes)-headBytes)
+		if count == 0 {
+			break
+		}
+		m := report{term: h.game.term, tick: h.tick, effects: rest[:count], firstOf: g.settled + uint64(told), someWait: count < len(rest)}
+		payload := m.appendOverflow(nil)
+		payloads, told, left = append(payloads, payload), told+count, left-len(payload)
+		g.allowance -= len(payload)
+	}
+	return payloads, told
+}
+
+func (h *host) effectsThatFit(effects []effect, room int) int {
 	h.buffer = h.buffer[:0]
 	for i := range effects {
-		if h.buffer = effects[i].append(h.buffer, h.tick); len(h.buffer) > effectRoom {
+		if h.buffer = effects[i].append(h.buffer, h.tick); len(h.buffer) > room {
 			return i
 		}
 	}

@@ -16,6 +16,7 @@ const (
 	snapshotPayload
 	partPayload
 	refusalPayload
+	effectsPayload
 )
 
 // mostCommands and mostPlayers bound those of one message. No server allows a peer more players.
@@ -188,15 +189,30 @@ func (m *report) append(b []byte) []byte {
 		b = wire.AppendInt(wire.AppendInt(b, m.worst-m.tick), int64(math.Ceil(m.lateness*latenessParts)))
 	}
 	if len(m.effects) > 0 {
-		b = wire.AppendUint(wire.AppendUint(b, len(m.effects)), m.firstOf)
-		for i := range m.effects {
-			b = m.effects[i].append(b, m.tick)
-		}
+		b = m.appendEffects(b)
 	}
 	if len(m.trailData) > 0 {
 		b = wire.AppendBytes(b, m.trailData)
 	}
 	return b
+}
+
+func (m *report) appendEffects(b []byte) []byte {
+	b = wire.AppendUint(wire.AppendUint(b, len(m.effects)), m.firstOf)
+	for i := range m.effects {
+		b = m.effects[i].append(b, m.tick)
+	}
+	return b
+}
+
+// appendOverflow writes a payload of effects that a snapshot's report had no room for.
+func (m *report) appendOverflow(b []byte) []byte {
+	return m.appendEffects(append(appendPartHead(b, effectsPayload, m.term, m.tick), byte(bit(m.someWait))))
+}
+
+func (m *report) readOverflow(r *wire.Reader, c *catalogue) {
+	m.someWait = r.Byte() != 0
+	m.readEffects(r, c)
 }
 
 func (e *effect) append(b []byte, tick int64) []byte {
@@ -227,21 +243,25 @@ func (m *report) read(r *wire.Reader, c *catalogue) {
 		r.Fail()
 	}
 	if flags&effectsFlag != 0 {
-		count := r.UintUpTo(uint64(r.Len()))
-		m.firstOf = r.UintUpTo(lastTick)
-		for ; count > 0 && r.Err() == nil; count-- {
-			e := effect{index: int(r.Byte()), tick: m.tick - int64(r.UintUpTo(lastTick)), source: ID(r.Uint())}
-			if e.index >= len(c.effects) {
-				r.Fail()
-				return
-			}
-			for range c.effects[e.index].Fields {
-				e.row = append(e.row, r.Int())
-			}
-			m.effects = append(m.effects, e)
-		}
+		m.readEffects(r, c)
 	}
 	if flags&trailsFlag != 0 {
 		m.trailData = r.Bytes()
+	}
+}
+
+func (m *report) readEffects(r *wire.Reader, c *catalogue) {
+	count := r.UintUpTo(uint64(r.Len()))
+	m.firstOf = r.UintUpTo(lastTick)
+	for ; count > 0 && r.Err() == nil; count-- {
+		e := effect{index: int(r.Byte()), tick: m.tick - int64(r.UintUpTo(lastTick)), source: ID(r.Uint())}
+		if e.index >= len(c.effects) {
+			r.Fail()
+			return
+		}
+		for range c.effects[e.index].Fields {
+			e.row = append(e.row, r.Int())
+		}
+		m.effects = append(m.effects, e)
 	}
 }

@@ -62,7 +62,7 @@ func FuzzWhatAClientGets(f *testing.F) {
 	y, _, bo := fuzzYard(f)
 	snapshots := cheatTap(bo)
 	y.Run(150 * time.Millisecond)
-	fuzzSeeds(f, append(*snapshots, []byte("\x13\x00\x00\x05other"), []byte("\x12\x01\x18\x11\x09\x09")))
+	fuzzSeeds(f, append(*snapshots, []byte("\x13\x00\x00\x05other"), []byte("\x12\x01\x18\x11\x09\x09"), []byte("\x14\x01\x18\x00\x01\x00\x00\x01\x00\x02\x00")))
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		y, ada, bo := fuzzYard(t)
 		ada.OnFrame(nil)
