@@ -14,7 +14,7 @@ const (
 // false if either is gone, or the thing has a carrier. The rules go on moving the thing: see
 // [Entity.Carrier].
 func (w *world) Carry(carrier, thing AnyEntity) bool {
-	by, id := w.find(idOf(carrier)), idOf(thing)
+	by, id := w.find(w.idOf(carrier)), w.idOf(thing)
 	for above, depth := by, 0; above != nil; above, depth = w.find(above.entity().Carrier()), depth+1 {
 		if above.id == id || depth == mostCarriers {
 			return false
@@ -38,7 +38,7 @@ func (w *world) Carry(carrier, thing AnyEntity) bool {
 // Throw lets go of a carried thing. The thrower's client goes on predicting it until its
 // place has stopped changing, or for 5 s, and then it passes back.
 func (w *world) Throw(thing AnyEntity) {
-	if r := w.find(idOf(thing)); r != nil && r.entity().hold.grip == carried {
+	if r := w.find(w.idOf(thing)); r != nil && r.entity().hold.grip == carried {
 		r.entity().hold.letGo(thrown, w.Tick())
 	}
 }
@@ -46,7 +46,7 @@ func (w *world) Throw(thing AnyEntity) {
 // PutDown lets go of a carried thing, or ends a flight. The thing passes back at once, which
 // suits one that moves by itself.
 func (w *world) PutDown(thing AnyEntity) {
-	if r := w.find(idOf(thing)); r != nil && (r.entity().hold.grip == carried || r.entity().Thrown()) {
+	if r := w.find(w.idOf(thing)); r != nil && (r.entity().hold.grip == carried || r.entity().Thrown()) {
 		r.entity().hold.letGo(passing, w.Tick())
 	}
 }
@@ -60,7 +60,7 @@ func (w *world) settleHolds() {
 		for _, r := range records {
 			e := r.entity()
 			// The rules may have overwritten the whole struct.
-			if e.id, e.hold.carrying = r.id, false; e.hold.grip != free && !r.removed {
+			if e.id, e.hold.cuts, e.hold.carrying = r.id, r.cuts, false; e.hold.grip != free && !r.removed {
 				held = append(held, r)
 			}
 		}

@@ -1,10 +1,6 @@
 package authority
 
-import (
-	"reflect"
-
-	"github.com/tandem/tandem"
-)
+import "github.com/tandem/tandem"
 
 // An Entity is embedded in each of a game's entity types.
 type Entity struct {
@@ -37,14 +33,6 @@ func (e *Entity) entity() *Entity { return e }
 
 // AnyEntity is a pointer to a struct that embeds [Entity].
 type AnyEntity interface{ entity() *Entity }
-
-// idOf is zero for a nil entity.
-func idOf(e AnyEntity) ID {
-	if v := reflect.ValueOf(e); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
-		return 0
-	}
-	return e.entity().id
-}
 
 // An ID names one entity for good, on every peer. Keep one in a field to refer to another
 // entity; [Get] gives nil once that is gone. Zero is none.

@@ -191,7 +191,7 @@ func (c *client) seenOf(r *replica, within sphere) unsafe.Pointer {
 	var at span
 	switch {
 	case line == predicted && within.holdsValue(r.kind, r.record.value, &c.mixer):
-		return r.record.value
+		return r.record.itself()
 	case line == predicted || len(r.track.ticks) == 0:
 		return nil
 	case line == passingBack:

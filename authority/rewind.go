@@ -116,7 +116,7 @@ func (h *keep) rewound(r *record, c *control, within sphere) unsafe.Pointer {
 		if !within.holdsValue(r.kind, r.value, &h.mixer) {
 			return nil
 		}
-		return r.value
+		return r.itself()
 	}
 	at, found := h.spanOf(r, c, moment, line)
 	if !found || !within.holdsSpan(r.kind, at) {

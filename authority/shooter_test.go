@@ -147,3 +147,42 @@ func TestEveryShotOfABusyFightIsHeardAndGetsItsOutcome(t *testing.T) {
 		}
 	}
 }
+
+func TestARespawnThatOverwritesTheWholeEntityIsNeverDrawnInBetween(t *testing.T) {
+	s := newStage(t, stageSetting{seed: 1, link: stageSteady}, shooterRules(60))
+	ada, bo := s.join(), s.join()
+	away := motion.Vec2{X: 20}
+	for _, p := range []*stagePeer[shooterKeys]{ada, bo} {
+		p.watch(func() {
+			for tank := range authority.Each[shooterTank](p.Drawn()) {
+				if tank.Pos != away && tank.Pos != shooterBase(tank.Player) {
+					t.Fatalf("player %d draws the tank of player %d at %v", p.me, tank.Player, tank.Pos)
+				}
+			}
+		})
+	}
+	for range 3 {
+		s.Run(time.Second)
+		ada.Do(func(w *shooterWorld) {
+			var ids []authority.ID
+			for tank := range authority.Each[shooterTank](w) {
+				ids = append(ids, tank.ID())
+			}
+			for _, id := range ids {
+				tank := authority.Get[shooterTank](w, id)
+				*tank = shooterTank{Entity: authority.Entity{Player: tank.Player}, Pos: away}
+				if w.Teleport(tank); authority.Get[shooterTank](w, id).ID() != id {
+					t.Error("a tank has lost its id")
+				}
+			}
+		})
+		s.Run(time.Second)
+		ada.Do(func(w *shooterWorld) {
+			for tank := range authority.Each[shooterTank](w) {
+				tank.Wounds = 10
+			}
+		})
+	}
+	s.Run(time.Second)
+	yardWant(t, "kills", stageFirst[shooterScore](bo.Drawn()).Kills, 6)
+}

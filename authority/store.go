@@ -14,6 +14,8 @@ type record struct {
 	kind    *kind
 	value   unsafe.Pointer
 	removed bool
+	// cuts counts its teleports. The entity has a copy, which the rules may overwrite.
+	cuts    uint8
 	roaming roaming
 	// cause is the player in whose turn it was spawned, if this world did that.
 	cause tandem.PlayerID
@@ -28,9 +30,15 @@ type record struct {
 
 func (r *record) entity() *Entity { return r.kind.entity(r.value) }
 
+// itself is the entity, for the rules. They may have overwritten the whole struct, and so its id.
+func (r *record) itself() unsafe.Pointer {
+	r.entity().id = r.id
+	return r.value
+}
+
 func (r *record) load(row []int64) {
 	r.kind.unpack(r.id, row, r.value)
-	r.removed, r.dice, r.roaming = false, dice{}, roaming{}
+	r.removed, r.cuts, r.dice, r.roaming = false, cutsOf(row), dice{}, roaming{}
 	r.moveTo(row)
 }
 

@@ -129,7 +129,7 @@ func (w *world) SeenBy(player tandem.PlayerID) View {
 // Remove removes an entity, of this world or as it was seen, and reports whether it was
 // still there.
 func (w *world) Remove(e AnyEntity) bool {
-	id := idOf(e)
+	id := w.idOf(e)
 	if r := w.find(id); r != nil {
 		r.removed = true
 		return true
@@ -140,9 +140,9 @@ func (w *world) Remove(e AnyEntity) bool {
 // Teleport says that the entity did not travel to where this tick puts it, so that nobody
 // draws it in between.
 func (w *world) Teleport(e AnyEntity) {
-	if r := w.find(idOf(e)); r != nil {
-		h := &r.entity().hold
-		h.cuts = (h.cuts + 1) & mostCuts
+	if r := w.find(w.idOf(e)); r != nil {
+		r.cuts = (r.cuts + 1) & mostCuts
+		r.entity().hold.cuts = r.cuts
 	}
 }
 
@@ -162,6 +162,29 @@ func (w *world) Emit(value any) {
 		e.source, e.cause, e.emitter = w.turn.id, w.turn.entity().Keeper(), w.turn
 	}
 	w.side.emit(e)
+}
+
+// idOf is zero for a nil entity. One that the rules have overwritten is known by its address.
+func (w *world) idOf(of AnyEntity) ID {
+	v := reflect.ValueOf(of)
+	if !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return 0
+	}
+	e := of.entity()
+	if w.turn != nil && w.turn.entity() == e {
+		return w.turn.id
+	}
+	if e.id != 0 {
+		return e.id
+	}
+	if k := w.kindOf[reflect.Indirect(v).Type()]; k != nil {
+		for _, r := range w.stores[k.index] {
+			if r.entity() == e {
+				return r.id
+			}
+		}
+	}
+	return 0
 }
 
 func (w *world) find(id ID) *record {
@@ -184,13 +207,13 @@ func (w *world) each(k *kind, within sphere, yield func(unsafe.Pointer) bool) {
 		if outer == nil {
 			w.turn = r
 		}
-		return !within.holdsValue(k, r.value, &w.mixer) || yield(r.value)
+		return !within.holdsValue(k, r.value, &w.mixer) || yield(r.itself())
 	})
 }
 
 func (w *world) get(k *kind, id ID) unsafe.Pointer {
 	if r := w.find(id); r != nil {
-		return r.value
+		return r.itself()
 	}
 	return w.side.seeOne(k, nil, id)
 }
