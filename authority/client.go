@@ -95,6 +95,9 @@ func (c *client) adopt(h *host) {
 	c.paused = h.paused
 	for i, k := range c.kinds {
 		for j, id := range f.tables[i].ids {
+			if !h.inSight(h.stores[i][j]) {
+				continue
+			}
 			r := c.replicas.add(k, id)
 			r.track.put(f.tick, f.tables[i].row(j))
 			r.stale, r.early, r.drawn = true, true, h.stores[i][j].drawn

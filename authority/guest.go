@@ -99,10 +99,14 @@ func (g *guest) take(h *host, m *inputs, now float64) {
 	}
 }
 
+func (g *guest) plays(h *host, e *effect) bool {
+	return e.source == 0 || g.party.has(e.cause) || g.hears(h, e.emitter)
+}
+
 // owe adds the fresh effects that the guest should play, and gives up on old ones.
 func (g *guest) owe(h *host) {
 	for _, e := range g.fresh {
-		if e.source == 0 || g.party.has(e.cause) || g.hears(h, e.emitter) {
+		if g.plays(h, &e) {
 			g.owed = append(g.owed, e)
 		}
 	}

@@ -25,6 +25,8 @@ type host struct {
 	// seen is what this peer last drew.
 	seen sight
 
+	// self is what this peer's players may see, if that is not everything.
+	self    *guest
 	guests  []*guest
 	guestOf map[tandem.PeerID]*guest
 	// refused has the tick before which a peer with other rules is not told so again.
@@ -50,7 +52,7 @@ func newHost(g *game, now float64) *host {
 		keep: newKeep(g.catalogue, g.options.Rewind, &g.err), game: g, stats: &g.stats, log: newCommandLog(g.catalogue),
 		guestOf: map[tandem.PeerID]*guest{}, refused: map[tandem.PeerID]int64{}, roster: true, drawnFresh: make([]bool, len(g.kinds)),
 	}
-	h.script, h.self = g.bind(h.world), g.room.Self()
+	h.script = g.bind(h.world)
 	h.tick = int64(math.Floor(now))
 	h.paused, h.seed = h.tick, g.freshSeed()
 	for _, player := range g.pad.party {
@@ -60,6 +62,7 @@ func newHost(g *game, now float64) *host {
 		h.inherit(inherited)
 	}
 	h.history.record(h.world)
+	h.look()
 	h.stride, h.seen = stride{present: float64(h.tick), from: h.tick - 1}, sightAt(float64(h.tick), h.tick, h.tick)
 	return h
 }
@@ -161,9 +164,12 @@ func (h *host) advance() {
 	h.step()
 	h.catchUp()
 	h.history.record(h.world)
+	h.look()
 
 	for _, e := range h.fired {
-		h.game.herald.post(e, played, confirmed)
+		if h.self == nil || h.self.plays(h, &e) {
+			h.game.herald.post(e, played, confirmed)
+		}
 		e.row = h.public(&e)
 		h.eachListening(func(g *guest) { g.fresh = append(g.fresh, e) })
 	}

@@ -55,14 +55,14 @@ func (r *record) rowIn(f *frame) []int64 {
 
 func (h *host) eachDrawn(k *kind, yield func(unsafe.Pointer) bool) {
 	for _, r := range h.drawn(k) {
-		if r.drawn != nil && !h.hides(r, h.game.pad.party) && !yield(r.drawn) {
+		if r.drawn != nil && h.inSight(r) && !yield(r.drawn) {
 			return
 		}
 	}
 }
 
 func (h *host) getDrawn(k *kind, id ID) unsafe.Pointer {
-	if r := h.drawn(k).find(id); r != nil && !h.hides(r, h.game.pad.party) {
+	if r := h.drawn(k).find(id); r != nil && h.inSight(r) {
 		return r.drawn
 	}
 	return nil

@@ -104,28 +104,17 @@ func (h *host) shows(g *guest, k *kind, index int) bool {
 	return g.film || (k.zone == nil || g.peer.Watches(h.survey.zones[k.index][index])) && (k.sees == nil || g.maySee(h.stores[k.index][index]))
 }
 
-func (g *guest) maySee(r *record) bool { return g.party.maySee(r) }
-
-func (p party) maySee(r *record) bool {
+func (g *guest) maySee(r *record) bool {
 	sees := r.kind.sees
 	if sees == nil {
 		return true
 	}
-	for _, player := range p {
+	for _, player := range g.party {
 		if sees(r.value, player) {
 			return true
 		}
 	}
-	return len(p) == 0 && sees(r.value, 0)
-}
-
-// hides keeps a player who hosts from seeing through the fog. A headless host sees all.
-func (h *keep) hides(r *record, own party) bool {
-	k, e := r.kind, r.entity()
-	if k.zone == nil && k.sees == nil || len(own) == 0 || own.has(e.Keeper()) || own.has(e.Player) {
-		return false
-	}
-	return k.zone != nil && h.self.Exists() && !h.self.Watches(k.zone(r.value)) || !own.maySee(r)
+	return len(g.party) == 0 && sees(r.value, 0)
 }
 
 // findEyes notes where the guest's players are. While they have no entity, they look from where they were.

@@ -231,3 +231,32 @@ func TestNearFindsWhatTestingEachWould(t *testing.T) {
 		t.Error("nothing was ever near")
 	}
 }
+
+func TestAPlayerWhoIsHostSeesAndHearsNoMoreThanAnother(t *testing.T) {
+	f := newField(t, interestRules(authority.Kind[fieldThing]{
+		Range: 10,
+		Zone:  func(thing *fieldThing) string { return map[int]string{1: "cellar"}[thing.Number] },
+		Sees:  func(thing *fieldThing, _ tandem.PlayerID) bool { return thing.Number != 2 },
+	}, 1, 2, 3, 50), authority.Options{})
+	ada, bo := f.host, f.join()
+	ada.room.WatchZones("attic")
+	bo.room.WatchZones("attic")
+	f.Run(time.Second)
+	var heard []int
+	authority.On(ada.game, func(noise fieldNoise) { heard = append(heard, noise.Number) })
+	f.do(func(w *fieldWorld) {
+		for thing := range authority.Each[fieldThing](w) {
+			w.Emit(fieldNoise{thing.Number})
+		}
+	})
+	if !slices.Equal(heard, []int{0}) {
+		t.Errorf("the host heard %v", heard)
+	}
+	f.sees("the host", ada, 0)
+	for _, p := range []*fieldPeer{ada, bo} {
+		p.draw = func() { f.shows("across a change of host, a screen", p.game.Drawn(), 0) }
+	}
+	ada.room.HandOver(ada.room.Peer(bo.room.Self().ID()))
+	f.Run(time.Second)
+	yardWant(t, "Bo is host", bo.room.IsHost(), true)
+}

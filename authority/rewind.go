@@ -14,8 +14,6 @@ import (
 type keep struct {
 	*world
 	history history
-	// self is the host's own peer, if it has a room.
-	self tandem.Peer
 	// rewind is the furthest back that a sight may be, in ticks.
 	rewind int64
 	// fired is the effects that have yet to be passed on.
@@ -107,9 +105,6 @@ func (h *keep) rewound(r *record, c *control, within sphere) unsafe.Pointer {
 	var moment float64
 	line := predicted
 	if c != nil {
-		if c.guest == nil && h.hides(r, c.party) {
-			return nil
-		}
 		moment, line = c.party.timeOf(r.entity(), float64(h.tick-1), c.sight.moment(), h.paused)
 	}
 	if line == predicted {
