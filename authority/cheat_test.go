@@ -152,3 +152,26 @@ func TestAReportOfACommandAtTheEndOfTimeIsMalformed(t *testing.T) {
 	}
 	y.allPlay(ada, bo)
 }
+
+func TestAfterAnHoursSleepHalfASnapshotDoesNotSetOffAnHourOfTicks(t *testing.T) {
+	const hour = 60 * 60 * 60
+	y := newYard(t, tandemtest.Options{})
+	ada, bo := y.two()
+	ada.OnFrame(nil)
+	y.Run(200 * time.Millisecond)
+	bo.game.SkipTicks(hour)
+	before := bo.game.Stats()
+	ada.net.Tell(bo.room.Self().ID(), ada.game.ForgeEmptySnapshot(hour))
+	y.Run(200 * time.Millisecond)
+	if after := bo.game.Stats(); after.Snapshots == before.Snapshots || after.Ticks-before.Ticks > 150 {
+		t.Errorf("%d snapshots set off %d ticks", after.Snapshots-before.Snapshots, after.Ticks-before.Ticks)
+	}
+}
+
+func TestAHandOverWithMorePlayersThanAnyRoomHoldsIsDamaged(t *testing.T) {
+	_, ada, _ := fuzzYard(t)
+	for players, damaged := range map[int]int{4096: 0, 4097: 1} {
+		_, bo, _ := fuzzInherit(t, ada.game.ForgeHandOver(players))
+		yardWant(t, "bad values", len(bo.badValues), damaged)
+	}
+}

@@ -123,6 +123,10 @@ func (c *client) update(now float64, enginesTick bool) {
 func (c *client) predict(present float64, enginesTick bool) {
 	const patience = 500 * time.Millisecond
 	furthest := c.latest.tick + min(int64(2*c.clock.lead)+c.span(patience), c.span(mostLead))
+	// A report's tick is no use until the entities that go with it have come.
+	if c.latest.tick-c.tick > c.span(mostLead) {
+		furthest = c.tick
+	}
 	want := min(c.stride.plan(present, c.tick, c.game.pad.urgent(c.catalogue), enginesTick), furthest)
 	for c.tick < want && c.game.err == nil {
 		// After a stall, the older ticks are long past on the host.

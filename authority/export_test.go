@@ -3,6 +3,9 @@ package authority
 import (
 	"slices"
 	"time"
+
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/snapshot"
 )
 
 // StartingAt has a room's time zero be a tick.
@@ -38,4 +41,18 @@ func (g *game) Forge(f Forgery) []byte {
 // ForgeReport is the start of a snapshot whose newest command is any.
 func ForgeReport(term uint64, tick, heard int64) []byte {
 	return (&report{term: term, tick: tick, playing: true, heard: heard}).append(nil)
+}
+
+// ForgeEmptySnapshot says that the peer keeps an entity, and does not bring it.
+func (g *game) ForgeEmptySnapshot(tick int64) []byte {
+	b := (&report{term: g.term, tick: tick, playing: true, kept: 1, heard: tick}).append(nil)
+	snapshot.NewEncoder(g.wireKinds()).Encode(tick, nil, 0, leastPart, leastPart, func(_ int, part []byte) { b = append(b, part...) })
+	return b
+}
+
+// ForgeHandOver is of an empty world, which so many players have joined.
+func (g *game) ForgeHandOver(players int) []byte {
+	m := handOver{joined: make([]tandem.PlayerID, players)}
+	m.begin(1, g.kinds)
+	return m.append(nil, g.catalogue)
 }

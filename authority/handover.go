@@ -11,6 +11,8 @@ import (
 const (
 	handOverVersion  = 1
 	handOverInterval = 500 * time.Millisecond
+	// No server allows a room more players. Each one that has left costs a pass over the world.
+	mostJoined = 4096
 )
 
 // A handOver is all that the next host needs, with the fields that only the host sees.
@@ -52,7 +54,7 @@ func (m *handOver) read(b []byte, c *catalogue) error {
 	}
 	m.begin(int64(r.UintUpTo(lastTick)), c.kinds)
 	m.paused, m.seed = int64(r.UintUpTo(uint64(m.tick))), r.Fixed64()
-	for range r.UintUpTo(uint64(r.Len())) {
+	for range r.UintUpTo(mostJoined) {
 		m.joined = append(m.joined, tandem.PlayerID(r.Uint()))
 	}
 	room := uint64(mostEntities)
