@@ -175,3 +175,18 @@ func TestAHandOverWithMorePlayersThanAnyRoomHoldsIsDamaged(t *testing.T) {
 		yardWant(t, "bad values", len(bo.badValues), damaged)
 	}
 }
+
+func TestPlayersWhomInputsOnlyClaimTakeNoMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("counts allocations")
+	}
+	y := newYard(t, tandemtest.Options{})
+	ada, bo := y.two()
+	rows := slices.Repeat([][]int64{slices.Concat(cheatJump, make([]int64, 63*len(cheatJump)))}, 64)
+	payload := bo.game.Forge(authority.Forgery{Tick: int64(bo.room.Time().Seconds()*60) + 30, Rows: rows, Term: bo.net.Term(), Strangers: 63})
+	if allocations := testing.AllocsPerRun(10, func() { ada.game.Receive(bo.room.Self().ID(), payload) }); allocations > 5 {
+		t.Errorf("%d bytes take %v allocations", len(payload), allocations)
+	}
+	y.Run(2 * time.Second)
+	yardWant(t, "the jumps of Bo, who is among them", y.truth[bo.id].Jumps, 64)
+}

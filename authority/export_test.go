@@ -25,11 +25,13 @@ type Forgery struct {
 	// Back is how long before its tick each command says that the others were seen.
 	Back time.Duration
 	Term uint64
+	// Strangers is how many more players it names.
+	Strangers int
 }
 
 // Forge makes a payload of inputs that has the right hash.
 func (g *game) Forge(f Forgery) []byte {
-	m := inputs{term: f.Term, hash: g.hash, party: g.pad.party}
+	m := inputs{term: f.Term, hash: g.hash, party: slices.Concat(g.pad.party, make(party, f.Strangers))}
 	for i, row := range f.Rows {
 		tick := f.Tick + int64(i)
 		seen := tick - int64(g.ticks(f.Back))
@@ -56,3 +58,6 @@ func (g *game) ForgeHandOver(players int) []byte {
 	m.begin(1, g.kinds)
 	return m.append(nil, g.catalogue)
 }
+
+// Receive is as if a peer had sent a payload.
+func (g *game) Receive(from tandem.PeerID, payload []byte) { g.role.receive(from, payload, g.now()) }

@@ -96,8 +96,7 @@ func (h *host) receive(from tandem.PeerID, payload []byte, now float64) {
 	case g == nil:
 		return
 	}
-	if m.readCommands(&r, len(h.presses)); r.Err() == nil {
-		h.rearrangeAll(m.commands, m.party, g.party)
+	if m.readCommands(&r, len(h.presses), g.party); r.Err() == nil {
 		g.take(h, m, now)
 	}
 }

@@ -40,6 +40,8 @@ type inputs struct {
 	party party
 	// commands are of ticks in a row.
 	commands []command
+	// rows is the last command's as they were sent, while the message is read.
+	rows []int64
 }
 
 func (m *inputs) append(b []byte) []byte {
@@ -77,7 +79,8 @@ func (m *inputs) readHead(r *wire.Reader) {
 	m.effects, m.keyframes, m.ack = flags>>1, flags&1 != 0, r.Bytes()
 }
 
-func (m *inputs) readCommands(r *wire.Reader, fields int) {
+// readCommands keeps the rows of a party, in its order. Those of anyone else take no memory.
+func (m *inputs) readCommands(r *wire.Reader, fields int, of party) {
 	count := int(r.UintUpTo(mostCommands))
 	if m.commands = slices.Grow(m.commands[:0], count)[:count]; count == 0 {
 		return
@@ -86,7 +89,8 @@ func (m *inputs) readCommands(r *wire.Reader, fields int) {
 	for range r.UintUpTo(mostPlayers) {
 		m.party = append(m.party, tandem.PlayerID(r.Uint()))
 	}
-	tick, width := int64(r.UintUpTo(lastTick)), len(m.party)*fields
+	tick := int64(r.UintUpTo(lastTick))
+	m.rows = append(m.rows[:0], make([]int64, len(m.party)*fields)...)
 	last := command{sight: sightAt(float64(tick), tick, tick)}
 	for i := range m.commands {
 		c, head := &m.commands[i], r.Int()
@@ -95,10 +99,10 @@ func (m *inputs) readCommands(r *wire.Reader, fields int) {
 			c.sight.to += r.Int()
 			c.sight.from = c.sight.to - r.Int()
 		}
-		c.rows = slices.Grow(c.rows[:0], width)[:width]
-		if clear(c.rows[copy(c.rows, last.rows):]); head&1 != 0 {
-			readChanges(r, c.rows)
+		if head&1 != 0 {
+			readChanges(r, m.rows)
 		}
+		c.rows = appendRearranged(c.rows[:0], m.rows, fields, m.party, of)
 		if s := c.sight; min(s.from, s.to) < -lastTick || max(s.from, s.to) > lastTick || math.Abs(s.moment()) > lastTick {
 			r.Fail()
 		}

@@ -57,28 +57,25 @@ func (w *world) changeParty(log commandLog, was, now party, of *guest) bool {
 		}
 		w.controls[player].party = now
 	}
-	w.rearrangeAll(log, was, now)
+	for i := range log {
+		if log[i].tick >= 0 {
+			log[i].rows = w.rearrange(log[i].rows, was, now)
+		}
+	}
 	return true
 }
 
-func (c *catalogue) rearrangeAll(commands []command, from, to party) {
-	for i := range commands {
-		if commands[i].tick >= 0 {
-			commands[i].rows = c.rearrange(commands[i].rows, from, to)
-		}
-	}
+func (c *catalogue) rearrange(rows []int64, from, to party) []int64 {
+	return appendRearranged(nil, rows, len(c.presses), from, to)
 }
 
-// rearrange gives each player its own row, or one of zeros.
-func (c *catalogue) rearrange(rows []int64, from, to party) []int64 {
-	if slices.Equal(from, to) {
-		return rows
-	}
-	width := len(c.presses)
-	arranged := make([]int64, len(to)*width)
-	for seat, player := range to {
+// appendRearranged gives each player its own row, or one of zeros.
+func appendRearranged(arranged, rows []int64, width int, from, to party) []int64 {
+	for _, player := range to {
 		if old := slices.Index(from, player); old >= 0 {
-			copy(arranged[seat*width:], rows[old*width:(old+1)*width])
+			arranged = append(arranged, rows[old*width:(old+1)*width]...)
+		} else {
+			arranged = append(arranged, make([]int64, width)...)
 		}
 	}
 	return arranged
