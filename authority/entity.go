@@ -59,7 +59,9 @@ func seatOf(player tandem.PlayerID) uint8 {
 	return uint8(player%(1<<seatBits-1)) + 1
 }
 
-func (id ID) kind() int { return int(id>>kindShift) - 1 }
+func (id ID) kind() int   { return int(id>>kindShift) - 1 }
+func (id ID) tick() int64 { return int64(id>>tickShift) & (1<<tickBits - 1) }
+func (id ID) seat() uint8 { return uint8(id >> ordinalBits) }
 
 // age is how long before a tick the entity was spawned. It is negative if that is still to come.
 func (id ID) age(tick int64) int64 {

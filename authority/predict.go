@@ -126,6 +126,7 @@ func (c *client) replay() {
 		c.advance(late)
 		c.stats.ReplayedTicks++
 	}
+	c.passOnDoubted()
 	c.replicas.drop(func(r *replica) bool { return r.doubted })
 }
 
