@@ -23,7 +23,8 @@ import (
 	"github.com/tandem/tandem/internal/browsertest"
 )
 
-const patience = time.Minute
+// patience is for a machine so busy that a page has two frames a second, which slows its game fivefold.
+const patience = 2 * time.Minute
 
 var builtSite = sync.OnceValues(func() (*site, error) {
 	s := newSite()
@@ -212,9 +213,12 @@ func (s state) host() string {
 func (p *tab) until(what string, holds func(state) bool) state {
 	p.t.Helper()
 	var now *state
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(50 * time.Millisecond) {
 		now = nil
 		if p.Eval("arcadeState()", &now); now != nil && holds(*now) {
+			if waited := time.Since(start); waited > patience/20 {
+				p.t.Logf("%s waited %.0f s until %s", p.name, waited.Seconds(), what)
+			}
 			return *now
 		}
 	}
