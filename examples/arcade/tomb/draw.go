@@ -2,7 +2,6 @@ package tomb
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tandem/tandem/authority"
 	"github.com/tandem/tandem/couch"
@@ -104,38 +103,6 @@ func (s *session) drawCast(c scene, heroes []*hero) {
 	}
 	for _, p := range s.stage.sparks {
 		c.Disc(p.colour.Faded(p.life*4), p.at.X, p.at.Y, p.size)
-	}
-}
-
-// drawLabels writes over the water: names, breath, hints and pop-ups.
-func (s *session) drawLabels(c scene, r *round, now authority.Tick, heroes []*hero) {
-	small := kit.Font{Size: 13 * c.pixel, Bold: true}
-	var names []motion.Vec2
-	for _, h := range heroes {
-		player, name := s.room.Player(h.Player), h.Pos.Add(xy(0, 1.25+7*c.pixel))
-		if h.Holds != 0 {
-			name.Y += 0.85
-		}
-		for slices.ContainsFunc(names, func(n motion.Vec2) bool {
-			return math.Abs(n.X-name.X) < 40*c.pixel && math.Abs(n.Y-name.Y) < 13*c.pixel
-		}) {
-			name.Y += 4 * c.pixel
-		}
-		names = append(names, name)
-		c.Label(kit.ColourOf(player).Mix(kit.Paper, 0.6), small, name.X, name.Y, kit.ShortName(player))
-		if h.Fate != inside {
-			continue
-		}
-		if h.Choking > 0 {
-			c.Arc(kit.Paper, 0.09, h.Pos.X, h.Pos.Y+0.5, 0.8, 0, 2*math.Pi*max(1-float64(h.Choking)/breathTicks, 0))
-		}
-		if player.Mine() && h.atDoor() && now >= r.Opens {
-			c.Label(kit.Leaf, small, h.Pos.X, h.Pos.Y-0.5, "press up to leave")
-		}
-	}
-	for _, p := range s.stage.popUps {
-		font := kit.Font{Size: (18 + 10*math.Exp(-10*p.age)) * c.pixel, Bold: true}
-		c.Label(p.colour.Faded(3*(popUpSeconds-p.age)), font, p.at.X, p.at.Y+0.7+1.2*math.Sqrt(p.age), p.text)
 	}
 }
 

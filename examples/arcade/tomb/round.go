@@ -14,7 +14,7 @@ func paceOf(brief bool) pace {
 	if brief {
 		return pace{second, 4 * second, 3 * second, 4 * second, 2 * second}
 	}
-	return pace{3 * second, 20 * second, 35 * second, 22 * second, 7 * second}
+	return pace{3 * second, 20 * second, 35 * second, 26 * second, 7 * second}
 }
 
 // notice is how far ahead the host sets a tick that it could not foresee, so that clients hear of it in time.
