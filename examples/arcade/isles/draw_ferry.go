@@ -80,12 +80,12 @@ func (s *session) prompt(h *hero) string {
 		}
 	}
 	if u, sold := stallAt(h.at.Vec2().Sub(s.terrain.ferry)); sold && s.affords(u) {
-		return "Y: buy " + u.effect
+		return "Buy " + u.effect
 	} else if level := u.level; sold && level.Get(s.ferry) < u.most {
 		return fmt.Sprintf("%d orbs for %s", u.price(level.Get(s.ferry)), u.effect)
 	}
 	if _, _, found := s.freeMount(h.at.Vec2(), mountReach); found && !h.mounted {
-		return "Y: ride (ducks can swim)"
+		return "Ride it: ducks can swim"
 	}
 	return ""
 }

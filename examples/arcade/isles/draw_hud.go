@@ -13,8 +13,8 @@ var (
 	panel = kit.Ink.Faded(0.8)
 	aims  = map[string]string{
 		coop:        "Find all the orbs together. Ducks and the ferry cross the sea.",
-		lockout:     "The first team to reach an orb keeps it. X knocks rivals back.",
-		hideAndSeek: "Keep still in a bush to vanish. Seekers tag with X.",
+		lockout:     "The first team to reach an orb keeps it. A swing knocks rivals back.",
+		hideAndSeek: "Keep still in a bush to vanish. Seekers swing to tag.",
 	}
 )
 
@@ -26,7 +26,7 @@ func (s *session) drawHUD(c *kit.Canvas) {
 	case hiding:
 		if !slices.ContainsFunc(s.heroes, func(h *hero) bool { return !s.seeks(h.player) }) && len(s.heroes) > 0 {
 			c.Box(kit.Ink, 0, 0, c.Width, c.Height, 0)
-			c.Banner("You seek", "No peeking. Tag the others with X.")
+			c.Banner("You seek", "No peeking. Swing to tag the others.")
 		}
 	case match.Results:
 		s.drawResults(c)
