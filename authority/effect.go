@@ -48,9 +48,10 @@ func (h *herald) post(e effect, all ...news) {
 
 func (h *herald) tell() {
 	for i := 0; i < len(h.waiting); i++ {
+		next := h.waiting[i] // a handler that closes the game empties the list
 		for _, handle := range h.handlers {
 			if *handle != nil {
-				(*handle)(h.waiting[i])
+				(*handle)(next)
 			}
 		}
 	}

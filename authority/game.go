@@ -181,7 +181,7 @@ func (g *game) Close() {
 	for _, remove := range g.remove {
 		remove()
 	}
-	g.remove = nil
+	g.remove, g.herald.waiting = nil, nil
 	g.fail(fault.New(fault.Closed, "the game is closed"))
 }
 

@@ -20,6 +20,8 @@ type host struct {
 	joined []tandem.PlayerID
 	roster bool
 
+	// inTick is set while the rules run.
+	inTick bool
 	log    commandLog
 	stride stride
 	// seen is what this peer last drew.
@@ -135,6 +137,8 @@ func (h *host) skip(ticks int64) {
 
 // advance runs one tick.
 func (h *host) advance() {
+	h.inTick = true
+	defer func() { h.inTick = false }()
 	h.tick++
 	h.stats.Ticks++
 	present := sightAt(float64(h.tick-1), h.tick-1, h.tick-1)

@@ -55,7 +55,8 @@ func (r *record) rowIn(f *frame) []int64 {
 
 func (h *host) eachDrawn(k *kind, yield func(unsafe.Pointer) bool) {
 	for _, r := range h.drawn(k) {
-		if r.drawn != nil && h.inSight(r) && !yield(r.drawn) {
+		// A host that leaves meanwhile runs its last orders, which may shorten the store.
+		if r != nil && r.drawn != nil && h.inSight(r) && !yield(r.drawn) {
 			return
 		}
 	}

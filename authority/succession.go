@@ -48,7 +48,7 @@ func (h *host) inherit(state []byte) {
 
 // part leaves the next host the very last tick, with the orders that were still to be run.
 func (h *host) part() {
-	if len(h.game.orders) > 0 && !h.game.updating && !h.parting {
+	if len(h.game.orders) > 0 && !h.inTick && !h.parting {
 		h.advance()
 		clear(h.drawnFresh)
 	}
