@@ -42,7 +42,8 @@ func kindIn[T any](v View) *kind {
 	return k
 }
 
-// Each yields the view's entities of one type, the oldest first.
+// Each yields the view's entities of one type, the oldest first. The rules may spawn and remove
+// meanwhile, and what they spawn is yielded too.
 //
 // Of a [World] it yields those that this peer steps: on the host all, and on a client those
 // that it predicts. Whatever the rules spawn, emit or draw at random meanwhile is put down
