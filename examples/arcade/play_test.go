@@ -51,9 +51,14 @@ func steers(name string, push func(way float64) (release func()), pages ...*tab)
 			p.until(name+" is drawn", func(s state) bool { trails[i].strode(s); return trails[i].seen })
 		}
 		release := push(way)
-		for i, p := range pages {
-			p.until(name+" goes the way "+strconv.Itoa(int(way)), trails[i].strode)
-		}
+		// All are watched at once, since the walk may soon end at a wall.
+		pages[0].until(fmt.Sprint("every page sees ", name, " go the way ", way), func(s state) bool {
+			all := trails[0].strode(s)
+			for i := 1; i < len(pages); i++ {
+				all = trails[i].strode(pages[i].until("it plays", anyState)) && all
+			}
+			return all
+		})
 		release()
 	}
 }

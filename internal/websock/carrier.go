@@ -6,9 +6,6 @@ import (
 	"syscall"
 )
 
-// unsentBytes is how much the kernel should hold that it has not sent yet.
-const unsentBytes = 8 << 10
-
 // A carrier is the TCP connection under a WebSocket. While corked it gathers
 // writes, so that a batch costs one system call.
 type carrier struct {
