@@ -47,7 +47,11 @@ func (s *session) now() (*round, authority.Tick) {
 			own = h.ID()
 		}
 	}
-	return roundIn(drawn), authority.Tick(s.game.DrawnTick(own))
+	r, tick := roundIn(drawn), authority.Tick(s.game.DrawnTick(own))
+	if r != nil { // a peer that is starved of frames can draw from before the round was laid out
+		tick = max(tick, r.Starts-paceOf(s.setup.Brief).countdown)
+	}
+	return r, tick
 }
 
 func (s *session) Bot(player tandem.Player) kit.Controls {

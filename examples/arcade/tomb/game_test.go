@@ -120,3 +120,16 @@ func TestALoneClientIsNeverCorrected(t *testing.T) {
 		t.Errorf("there are %d heroes", n)
 	}
 }
+
+func TestTheCountdownIsNoLongerOnMachinesThatHardlyRun(t *testing.T) {
+	table := kittest.NewTable(t, Game, kittest.Options{})
+	ada, bo := table.Player("Ada"), table.Player("Bo")
+	for range 8 {
+		ada.Stall(3 * time.Second)
+		bo.Stall(3 * time.Second)
+		table.Run(3030 * time.Millisecond)
+		if board := bo.Session.Board(); board.Status == "Get ready" && board.Remaining > 3*time.Second {
+			t.Fatalf("Bo is to get ready for %v", board.Remaining)
+		}
+	}
+}
