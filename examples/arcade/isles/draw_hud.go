@@ -52,6 +52,8 @@ func (s *session) drawHUD(c *kit.Canvas) {
 // standing is the round in a few words.
 func (s *session) standing() string {
 	switch {
+	case s.mode == hideAndSeek && len(s.room.Players()) == 1:
+		return "It takes two: invite a friend"
 	case s.state.Phase != match.Playing:
 		return statuses[s.state.Phase]
 	case s.mode == hideAndSeek:
@@ -108,7 +110,7 @@ func (s *session) drawResults(c *kit.Canvas) {
 		return
 	}
 	best := lines[0]
-	heading := best.Player.Name() + " wins"
+	heading := kit.ShortName(best.Player) + " wins"
 	tied := slices.ContainsFunc(lines, func(l match.Standing[int]) bool {
 		return l.Player != best.Player && l.Rank == best.Rank && (s.mode != lockout || l.Team != best.Team)
 	})

@@ -47,7 +47,7 @@ func (s stage) addPlayers(p *party) (labels []sprite) {
 		}
 		at := pose.Position.Sub(vec3{Y: 0.03}) // in front of its mount
 		s.stand(at, func() { s.drawPlayer(player, pose) })
-		name, colour := player.Name(), teamColours[s.teamOf(player)]
+		name, colour := kit.ShortName(player), teamColours[s.teamOf(player)]
 		if s.seeks(player) {
 			name, colour = name+" seeks", kit.Coral
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/examples/arcade/kit"
+	"github.com/tandem/tandem/match"
 )
 
 // A spray is a kind of burst. Its particles follow from its age, so none is kept.
@@ -26,7 +27,11 @@ var (
 	sprayOf = map[int]spray{jumping: dust, landing: dust, rolling: dust, reeling: blow, fainting: blow, drowning: splash}
 )
 
-const mostBursts = 24
+const (
+	mostBursts = 24
+	// readingSeconds is how much longer the aim shows than other news.
+	readingSeconds = 4
+)
 
 type burst struct {
 	spray
@@ -41,6 +46,7 @@ type effects struct {
 	// news is the line under the clock, since newsTime.
 	news     string
 	newsTime float64
+	greeted  bool
 }
 
 func (e *effects) burst(now float64, at vec3, kind spray) {
@@ -77,6 +83,14 @@ func (s *session) listen() {
 			}
 		}
 	})
+}
+
+// greet tells the aim of the game to a peer that has missed the countdown, which tells everybody else.
+func (s *session) greet() {
+	if !s.effects.greeted && (s.state.Phase == hiding || s.state.Phase == match.Playing) {
+		s.effects.news, s.effects.newsTime = aims[s.mode], s.now+readingSeconds
+	}
+	s.effects.greeted = s.effects.greeted || s.state.Phase == match.Countdown || s.effects.news != ""
 }
 
 // watchMoves raises dust and spray as the shown animations change.

@@ -91,6 +91,7 @@ func (s *session) Update(frame kit.Frame) error {
 	s.match.Tick()
 	s.referee()
 	s.now = s.room.Time().Seconds()
+	s.greet()
 	dt := min(frame.Elapsed.Seconds(), 0.1)
 	if afloat, err := s.sail(dt); !afloat {
 		return err

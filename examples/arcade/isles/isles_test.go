@@ -56,6 +56,15 @@ func (s story) press(controls kit.Controls, peers ...peer) {
 
 func (p peer) avatarOf(h *hero) tandem.Object { return p.room.Object(h.avatar.ID()) }
 
+func TestOnlyALatecomerIsToldTheAimInMidRound(t *testing.T) {
+	s := begin(t, lockout)
+	cy := s.Player("Cy").Session.(*session)
+	s.Run(time.Second)
+	if cy.effects.news != aims[lockout] || s.ada.effects.news != "" {
+		t.Errorf("Cy reads %q, and Ada %q", cy.effects.news, s.ada.effects.news)
+	}
+}
+
 func TestAnOrbTakenOnAnIslandThatIsNotLoadedIsGoneOnArrival(t *testing.T) {
 	s := begin(t, coop)
 	orb, bo := load(dunes).orbs[10], s.bo.heroes[0]
