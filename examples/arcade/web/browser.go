@@ -21,9 +21,10 @@ type painter struct {
 	size   int
 }
 
-func (p *painter) paint(target js.Value, draw func(*kit.Canvas)) {
+// paint draws with zoom of the canvas's units to a CSS pixel.
+func (p *painter) paint(target js.Value, zoom float64, draw func(*kit.Canvas)) {
 	c := &p.canvas
-	if c.Reset(target.Get("clientWidth").Float(), target.Get("clientHeight").Float()); c.Width < 1 || c.Height < 1 {
+	if c.Reset(zoom*target.Get("clientWidth").Float(), zoom*target.Get("clientHeight").Float()); c.Width < 1 || c.Height < 1 {
 		return
 	}
 	draw(c)

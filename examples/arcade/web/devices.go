@@ -31,7 +31,9 @@ func newDevices(app *front.App) *devices {
 	on(window, "blur", func(js.Value) { d.keys, d.down = front.Keys{}, false })
 
 	canvas := byID("game")
-	move := func(e js.Value) { d.pointer.At = motion.Vec2{X: e.Get("offsetX").Float(), Y: e.Get("offsetY").Float()} }
+	move := func(e js.Value) {
+		d.pointer.At = motion.Vec2{X: e.Get("offsetX").Float(), Y: e.Get("offsetY").Float()}.Scale(zoomOf(canvas))
+	}
 	on(canvas, "pointermove", move)
 	on(canvas, "pointerdown", func(e js.Value) {
 		move(e)

@@ -78,7 +78,7 @@ func (m *menu) draw(now time.Duration) {
 	}
 	for i, game := range games.All {
 		if game.Cover != nil {
-			m.painter.paint(m.covers[i], func(c *kit.Canvas) { game.Cover(c, seconds) })
+			m.painter.paint(m.covers[i], 1, func(c *kit.Canvas) { game.Cover(c, seconds) })
 		}
 	}
 }

@@ -102,7 +102,16 @@ func (s *stage) setTyping(typing bool) {
 	}
 }
 
-func (s *stage) draw() { s.painter.paint(byID("game"), func(c *kit.Canvas) { s.app.Draw(c) }) }
+func (s *stage) draw() {
+	canvas := byID("game")
+	s.painter.paint(canvas, zoomOf(canvas), func(c *kit.Canvas) { s.app.Draw(c) })
+}
+
+// zoomOf is above 1 in a window too small for a game's panels, which shows the whole picture smaller.
+func zoomOf(canvas js.Value) float64 {
+	const leastWidth, leastHeight, mostZoom = 720, 400, 3
+	return min(max(1, leastWidth/canvas.Get("clientWidth").Float(), leastHeight/canvas.Get("clientHeight").Float()), mostZoom)
+}
 
 func (s *stage) refresh() {
 	view := s.app.View()
