@@ -168,7 +168,19 @@ func (a *App) Location() string {
 	if a.Playing() && a.visit.offline == nil {
 		return a.address.to(a.visit.room.Code())
 	}
-	return a.address.to("")
+	return a.MenuLocation()
+}
+
+// MenuLocation is the menu's URL.
+func (a *App) MenuLocation() string { return a.address.to("") }
+
+// Follow goes to the room that a URL of this page names, or else to the menu, as for the Back button.
+func (a *App) Follow(location string) {
+	if to, _ := parseAddress(location); to.room != "" { // New has told of any mistake
+		a.Enter(Wish{How: Join, Code: to.room})
+	} else {
+		a.Leave()
+	}
 }
 
 func (a *App) clientOptions() tandem.Options {

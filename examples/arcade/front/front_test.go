@@ -93,6 +93,49 @@ func TestAFriendFindsTheRoomInTheListOrByItsLink(t *testing.T) {
 	}
 }
 
+func TestBackLeavesTheRoomAndForwardReturnsToIt(t *testing.T) {
+	w := newWorld(t)
+	ada := w.host("Ada")
+	room := ada.Location()
+	bo := w.open("Bo", room)
+
+	bo.Follow(bo.MenuLocation())
+	if w.run(time.Second); bo.Playing() || len(ada.View().People) != 1 {
+		t.Fatalf("Ada sees %+v", ada.View().People)
+	}
+	bo.Follow(room)
+	if w.run(time.Second); bo.Location() != room {
+		t.Errorf("Bo is at %s, and sees %+v", bo.Location(), bo.Notice())
+	}
+}
+
+func TestANewRoomOutlastsTheReloadOfItsOnlyPage(t *testing.T) {
+	w := newWorld(t)
+	ada := w.host("Ada")
+	room := ada.Location()
+	ada.Leave()
+	w.run(5 * time.Second)
+
+	if ada = w.open("Ada", room); !ada.Playing() {
+		t.Fatalf("Ada sees %+v", ada.Notice())
+	}
+	ada.Leave()
+	if w.run(timeToReload + time.Second); w.open("Bo", room).Notice().Kind != "missing" {
+		t.Error("the empty room never ends")
+	}
+}
+
+func TestWhatCannotBeACodeIsNoSuchRoom(t *testing.T) {
+	w := newWorld(t)
+	ada := w.open("Ada", home)
+	for _, typed := range []string{"  ", strings.Repeat("come and play! ", 9)} {
+		ada.Enter(Wish{How: Join, Code: typed})
+		if w.run(time.Second); ada.Notice().Kind != "missing" {
+			t.Errorf("%q gives %+v", typed, ada.Notice())
+		}
+	}
+}
+
 func TestTheArrowsServeOnePlayerUntilASecondDropsInOnThem(t *testing.T) {
 	w := newWorld(t)
 	ada := w.host("Ada")

@@ -55,9 +55,9 @@ func explain(err error, wish Wish, wasPlaying bool) *Notice {
 	case is(tandem.ErrRoomFull):
 		n.Kind, n.Heading = "full", "That room is full"
 		withGame(AnotherRoom)
-	case is(tandem.ErrRoomNotFound):
+	case is(tandem.ErrRoomNotFound), errors.Is(err, errNotACode):
 		n.Kind, n.Heading, n.Ways = "missing", "There is no such room", nil
-		n.Detail = "No room has the code “" + clean(wish.Code, longestName) + "”. A room ends when its last player leaves."
+		n.Detail = "No room has the code “" + clean(wish.Code, longestName) + "”. A room ends soon after its last player leaves."
 		withGame(AnotherRoom)
 	case is(tandem.ErrKicked):
 		n.Kind, n.Heading, n.Ways = "kicked", "The host removed you", nil

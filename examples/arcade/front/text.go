@@ -12,6 +12,7 @@ import (
 
 const (
 	longestName, longestLine = 16, 200
+	longestCode              = 64
 	keptChat, keptToasts     = 50, 4
 	chatShown, toastShown    = 10 * time.Second, 4 * time.Second
 )

@@ -32,7 +32,13 @@ const (
 	Offline
 )
 
-var errNoSuchGame = errors.New("that room plays a game that this page does not have")
+// timeToReload is how long a new room outlives its last player, whose link may be on its way to friends.
+const timeToReload = 20 * time.Second
+
+var (
+	errNoSuchGame = errors.New("that room plays a game that this page does not have")
+	errNotACode   = errors.New("that is no room's code")
+)
 
 // A visit is one client's way into a room, and its stay there.
 type visit struct {
@@ -56,6 +62,10 @@ type visit struct {
 
 func newVisit(a *App, wish Wish) *visit {
 	v := &visit{app: a, link: Links[0], chat: feed{most: keptChat, shown: chatShown}, toasts: feed{most: keptToasts, shown: toastShown}}
+	if wish.How == Join && (wish.Code == "" || len(wish.Code) > longestCode) {
+		v.err = errNotACode
+		return v
+	}
 	options := a.clientOptions()
 	if wish.How == Offline {
 		if v.offline, v.err = startOffline(a, wish); v.err != nil {
@@ -83,6 +93,7 @@ func (v *visit) ask(wish Wish) *tandem.RequestFor[*tandem.Room] {
 		return v.client.Join(wish.Code, room)
 	case Create:
 		room.Hidden, room.With = wish.Hidden, append(room.With, maker.With(v.app.name))
+		room.Linger = timeToReload
 		return v.client.Create("", room)
 	case Offline:
 		return v.client.JoinOrCreate(offlineRoom, room)
@@ -166,6 +177,7 @@ func (v *visit) tellOf(events []couch.Event) {
 
 func (v *visit) close() {
 	if v.client != nil {
+		_ = v.useLink(Links[0]) // a page that is closing would take a delayed goodbye with it
 		v.client.Close()
 	}
 	if v.offline != nil {

@@ -26,7 +26,12 @@ type page struct {
 
 	refreshAt time.Duration
 	notice    shown[front.Notice]
-	location  shown[string]
+	location  shown[location]
+}
+
+type location struct {
+	url     string
+	playing bool
 }
 
 func main() {
@@ -47,6 +52,7 @@ func main() {
 		}
 	})
 	on(window, "pagehide", func(js.Value) { p.app.Leave() })
+	p.act(window, "popstate", func(js.Value) { p.app.Follow(window.Get("location").Get("href").String()) })
 	window.Set("arcadeState", js.FuncOf(func(js.Value, []js.Value) any { return p.state() }))
 
 	var frame js.Func
@@ -84,13 +90,24 @@ func (p *page) frame(now time.Duration) {
 func (p *page) refresh() {
 	p.notice.update(p.app.Notice(), p.showNotice)
 	if p.app.Notice().Kind != "connecting" {
-		p.location.update(p.app.Location(), func(url string) { window.Get("history").Call("replaceState", nil, "", url) })
+		p.location.update(location{p.app.Location(), p.app.Playing()}, p.showLocation)
 	}
 	if p.app.Playing() {
 		p.stage.refresh()
 	} else {
 		p.menu.refresh()
 	}
+}
+
+// showLocation gives the games one entry in the history, after the menu's, so that Back leaves a game for the menu.
+func (p *page) showLocation(at location) {
+	history := window.Get("history")
+	if at.playing && !history.Get("state").Truthy() {
+		history.Call("replaceState", nil, "", p.app.MenuLocation())
+		history.Call("pushState", "game", "", at.url)
+		return
+	}
+	history.Call("replaceState", history.Get("state"), "", at.url)
 }
 
 func (p *page) showNotice(n front.Notice) {
