@@ -30,7 +30,7 @@ func TestClientCommand(t *testing.T) {
 		"wrong pin, no input":   {args: []string{wrongPin}, output: `{"event":"closed","error":"wrong_key"`, failure: "key"},
 		"websocket over a link": {args: []string{srv.Addr(), "--via", "websocket", "--link", "lan"}, input: script, output: `"away":false`},
 		"a URL over a link":     {args: []string{"ws://" + srv.Addr() + "/rt/#" + srv.Key(), "--link", "lan"}, input: script, output: `"away":false`},
-		"a URL over UDP":        {args: []string{"ws://" + srv.Addr(), "--via", "udp"}, failure: "only be reached over WebSocket"},
+		"a URL over UDP":        {args: []string{"ws://" + srv.Addr(), "--via", "udp"}, failure: "cannot be reached over UDP"},
 		"no transport":          {args: []string{srv.Addr(), "--via", "pigeon"}, failure: "use udp or websocket"},
 	} {
 		t.Run(name, func(t *testing.T) {
