@@ -133,6 +133,13 @@ func TestInABrowser(t *testing.T) {
 		ada.Eval("move(5)", nil)
 		bo.until(func() bool { return bo.positions["ada"] == 5 })
 	})
+	t.Run("a long frame's datagrams do not wait for each other", func(t *testing.T) {
+		keep := "WebTransport = class extends WebTransport { constructor(...args) { super(...args); window.opened = this.datagrams } }"
+		page := s.join(t, visit{scripts: []string{keep}}, "webtransport")
+		for _, way := range []string{"opened.incoming", "opened.outgoing"} {
+			expect(t, page, "("+way+"MaxBufferedDatagrams ?? "+way+"HighWaterMark) >= 64", true)
+		}
+	})
 	t.Run("pages stay and come across rotations of the certificate", func(t *testing.T) {
 		rotating := start(t, server.Options{WebTransport: webtransport.New(webtransport.Options{Rotation: time.Second})})
 		ada, before := s.join(t, visit{name: "ada", site: elsewhere.URL, address: rotating.Addr()}, "webtransport"), offer(t, rotating)

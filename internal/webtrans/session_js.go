@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// Chromium keeps one datagram by default, and drops those that come during a frame.
+	// Chromium keeps one datagram each way by default. It then drops those that come during
+	// a frame, and sends one between two frames while the rest queue without limit.
 	keptDatagrams = 256
 	// staleMilliseconds is when the browser drops a datagram that it has not sent.
 	staleMilliseconds = 250
@@ -37,10 +38,12 @@ func (s *pageSession) open(ctx context.Context) error {
 	return page.Try(func() {
 		s.reader, s.writer = stream.Get("readable").Call("getReader"), stream.Get("writable").Call("getWriter")
 		datagrams := s.transport.Get("datagrams")
-		if datagrams.Get("incomingMaxBufferedDatagrams").IsUndefined() {
-			datagrams.Set("incomingHighWaterMark", keptDatagrams)
-		} else {
-			datagrams.Set("incomingMaxBufferedDatagrams", keptDatagrams)
+		for _, way := range []string{"incoming", "outgoing"} {
+			if datagrams.Get(way + "MaxBufferedDatagrams").IsUndefined() {
+				datagrams.Set(way+"HighWaterMark", keptDatagrams)
+			} else {
+				datagrams.Set(way+"MaxBufferedDatagrams", keptDatagrams)
+			}
 		}
 		datagrams.Set("outgoingMaxAge", staleMilliseconds)
 		s.packetReader = datagrams.Get("readable").Call("getReader")
