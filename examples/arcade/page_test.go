@@ -39,6 +39,18 @@ func TestANewcomerNamesHerselfAndJoinsTheBotsFromTheList(t *testing.T) {
 	ada.shoot("panels")
 }
 
+func TestTheHelpHidesNothingAndBackReturnsToTheMenu(t *testing.T) {
+	h := newHall(t, options{noBots: true})
+	ada := h.open("Ada", h.url(""))
+	code := ada.start(games.All[0], "create").Code
+	ada.WaitFor(`help.checkVisibility() && help.getBoundingClientRect().top >= game.getBoundingClientRect().bottom`)
+
+	ada.Eval("history.back()", nil)
+	ada.WaitFor(`document.body.dataset.screen == "menu" && !location.search.includes("room")`)
+	ada.Eval("history.forward()", nil)
+	ada.until("she is in her room again", func(s state) bool { return s.Code == code })
+}
+
 func TestChatAndNamesThatHoldHTMLStayText(t *testing.T) {
 	const name, line = `<img src=x><b>`, `<img src=x onerror="window.broken=1"><script>window.broken=1</script> &amp; wasd`
 	h := newHall(t, options{noBots: true})
