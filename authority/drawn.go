@@ -9,7 +9,7 @@ func (g *game) Drawn() View { return drawnView{g} }
 
 // DrawnTick is the tick, with its fraction, that a drawn entity stands for. For id 0 it is that of
 // the entities which are not predicted.
-func (g *game) DrawnTick(id ID) float64 { return g.role.drawnTick(id) }
+func (g *game) DrawnTick(id ID) float64 { return max(g.role.drawnTick(id), 0) }
 
 type drawnView struct{ game *game }
 
