@@ -11,7 +11,8 @@ const (
 	// The delay covers this share of the snapshots, and the lead this share of the reports.
 	coveredSnapshots, coveredReports = 0.97, 0.98
 	// leadMargin is in ticks. It leaves room for a host that runs a tick early.
-	leadMargin = 1.25
+	leadMargin    = 1.25
+	mostFirstLead = 350 * time.Millisecond
 	// What a stall has left in a gauge counts for no more than this.
 	stallSlack = 250 * time.Millisecond
 	// A lead that is short by leapLead leaps, since late inputs are worse than one jolt. So does
@@ -51,6 +52,9 @@ func (k *clientClock) advance(c *client, now float64) (elapsed float64) {
 	lead := k.lateness.covering(coveredReports, slack) + float64(2*c.game.interval(c.game.options.InputRate)) + 2 + leadMargin
 	if k.leads.taken > 0 {
 		lead = k.leads.covering(coveredReports, slack) + leadMargin
+	} else {
+		// Those snapshots may have sat out a stall, and a lead is much quicker to gain than to lose.
+		lead = min(lead, c.ticks(mostFirstLead))
 	}
 	lead = min(max(lead, 1), c.ticks(mostLead)*0.9)
 
