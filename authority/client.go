@@ -38,6 +38,9 @@ type client struct {
 	guessedAt int64
 
 	log commandLog
+	// unseenUpTo is the last command from before a first snapshot. Those may wait for a host that
+	// has yet to start, so their lateness says nothing of the link.
+	unseenUpTo int64
 	// leads is the lead at each command in the log.
 	leads  []float64
 	stride stride
@@ -113,10 +116,24 @@ func (c *client) update(now float64, enginesTick bool) {
 	if c.base.tick > 0 {
 		c.predict(now+c.clock.lead, enginesTick)
 	} else {
-		c.game.pad.release(c.catalogue)
+		c.commandUnseen(now)
 	}
 	c.sendInputs(now)
 	c.draw(now, elapsed)
+}
+
+// commandUnseen logs the keys that are held while a new host's first snapshot is on its way, so that
+// they count a round trip sooner. A press at a picture that stands still does not count.
+func (c *client) commandUnseen(now float64) {
+	c.game.pad.release(c.catalogue)
+	if len(c.party) == 0 || c.game.net.Replaying() || c.game.term <= 1 {
+		return
+	}
+	lead := min(c.clock.lead, c.ticks(mostFirstLead))
+	for t := max(c.tick, int64(now)) + 1; float64(t) <= now+lead+1; t++ {
+		c.game.pad.take(c.catalogue, c.log, t, sightAt(now, int64(now), int64(now)+1))
+		c.tick, c.unseenUpTo = t, t
+	}
 }
 
 // predict runs the ticks up to a moment. If the host falls silent, it soon stops.
@@ -158,7 +175,7 @@ func (c *client) sendInputs(now float64) {
 	_, recording := c.game.net.Recorded()
 	m.term, m.hash, m.keyframes, m.sitting, m.effects = c.game.term, c.hash, recording, c.sitting, c.effectsHeard
 	m.ack, m.party, m.commands = c.decoder.AppendAck(m.ack[:0]), c.party, m.commands[:0]
-	for t := c.tick; c.base.tick > 0 && t > max(c.sentUpTo[commandCopies-1], c.latest.heard) && len(m.commands) < mostCommands && c.log.at(t) != nil; t-- {
+	for t := c.tick; t > max(c.sentUpTo[commandCopies-1], c.latest.heard) && len(m.commands) < mostCommands && c.log.at(t) != nil; t-- {
 		m.commands = append(m.commands, *c.log.at(t))
 	}
 	slices.Reverse(m.commands)

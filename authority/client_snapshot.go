@@ -121,7 +121,7 @@ func (c *client) takeReport(m *report) {
 	if !m.someWait {
 		c.cancelUnheard(m)
 	}
-	if m.timed && c.log.at(m.worst) != nil {
+	if m.timed && m.worst > c.unseenUpTo && c.log.at(m.worst) != nil {
 		c.clock.leads.note(c.leads[m.worst%int64(len(c.leads))] + m.lateness)
 	}
 	c.readTrails(m.trailData, func(id ID, differences []int64) { c.addTrail(c.replicas.byID[id], m.tick, differences) })
