@@ -24,6 +24,11 @@ type Options struct {
 	// HostKey is the app's secret on the server, which a headless host needs. Give
 	// it only to programs that you run, with an address that pins the server's key.
 	HostKey string
+	// Identity is a secret that makes this the same player each time, for saves and
+	// scores. Without one or a Token, each client is a new player.
+	Identity string
+	// Token is a JWT from the studio's own login.
+	Token string
 	// Transport limits how the client connects.
 	Transport Transport
 	// Network is nil for real sockets. A server in the same process has one that
@@ -53,6 +58,7 @@ type Client struct {
 	lastID    protocol.RequestID
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
+	stored  []storeRequest
 	watches map[protocol.RequestID]*Watch
 	// castFrame is for building one, which the link copies.
 	castFrame []byte
@@ -73,6 +79,8 @@ func Connect(address string, options Options) *Client {
 		Version:  options.Version,
 		Name:     options.Name,
 		HostKey:  options.HostKey,
+		Identity: options.Identity,
+		Login:    options.Token,
 	})
 	return c
 }
@@ -197,6 +205,7 @@ func (c *Client) end(err *Error) {
 			request.finish(nil, err)
 		}
 	}
+	c.abandonStoredThrough(c.lastID, err)
 	for _, id := range slices.Sorted(maps.Keys(c.watches)) {
 		if w := c.watches[id]; w != nil {
 			w.answered(nil, err)

@@ -15,6 +15,7 @@ type Code = fault.Code
 const (
 	ErrBadRequest     Code = fault.BadRequest     // the request can never work as it is
 	ErrBadValue       Code = fault.BadValue       // a value cannot be encoded, or is not of the declared type
+	ErrBanned         Code = fault.Banned         // the operator has banned this player or address
 	ErrClosed         Code = fault.Closed         // the client was closed, or the server shut down
 	ErrConflict       Code = fault.Conflict       // a condition did not hold
 	ErrExpired        Code = fault.Expired        // the server no longer holds this client's seat
@@ -35,6 +36,7 @@ const (
 	ErrTaken          Code = fault.Taken          // somebody else was first
 	ErrTooLarge       Code = fault.TooLarge       // something is over a limit on its size
 	ErrUnauthorized   Code = fault.Unauthorized   // a spectator cannot do that, or the host key is wrong
+	ErrUnavailable    Code = fault.Unavailable    // the server's storage does not answer, or is full
 	ErrUnreachable    Code = fault.Unreachable    // the server does not answer
 	ErrWrongKey       Code = fault.WrongKey       // the server's key is not the pinned one
 	ErrWrongPassword  Code = fault.WrongPassword  // the room needs another password

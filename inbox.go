@@ -55,6 +55,8 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 		return read(frame, c.entered)
 	case protocol.TypeInherited:
 		return read(frame, c.inherit)
+	case protocol.TypeReply:
+		return read(frame, c.replied)
 	case protocol.TypePage:
 		return read(frame, c.paged)
 	case protocol.TypeCommit:

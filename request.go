@@ -107,20 +107,28 @@ func (c *Client) nextID() protocol.RequestID { return c.lastID + 1 }
 
 // ask sends a request. If it returns an error, finish will not be called.
 func (c *Client) ask(m protocol.Message, finish func(results []int64, err *Error)) *Error {
-	frame := protocol.Append(nil, m)
-	if c.connected && len(frame) > protocol.LongestRequest(c.limits, m.Type()) {
-		return protocol.RequestTooLong(c.limits, m.Type(), uint64(len(frame)))
-	}
-	if err := c.write(frame); err != nil {
+	if err := c.send(m); err != nil {
 		return err
 	}
-	c.lastID++
 	request := openRequest{id: c.lastID, finish: finish}
 	if update, ok := m.(*protocol.Update); ok {
 		request.changesRoom, request.update = true, update.Update
 	}
 	c.open = append(c.open, request)
 	return nil
+}
+
+// send uses up the next id, unless it fails.
+func (c *Client) send(m protocol.Message) *Error {
+	frame := protocol.Append(nil, m)
+	if c.connected && len(frame) > protocol.LongestRequest(c.limits, m.Type()) {
+		return protocol.RequestTooLong(c.limits, m.Type(), uint64(len(frame)))
+	}
+	err := c.write(frame)
+	if err == nil {
+		c.lastID++
+	}
+	return err
 }
 
 func (c *Client) write(frame []byte) *Error {

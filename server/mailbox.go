@@ -16,6 +16,7 @@ type batch struct {
 	packets  []letter
 	bytes    []byte
 	sessions []*relay.Session
+	calls    []func()
 }
 
 // A letter is a packet whose bytes follow those of the one before.
@@ -32,6 +33,8 @@ func (b *batch) add(from netip.AddrPort, packet []byte) {
 
 func (b *batch) reset() {
 	clear(b.sessions)
+	clear(b.calls)
+	b.calls = b.calls[:0]
 	b.packets, b.bytes, b.sessions = b.packets[:0], b.bytes[:0], b.sessions[:0]
 }
 
@@ -61,6 +64,14 @@ func (m *mailbox) postSession(s *relay.Session) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.waiting.sessions = append(m.waiting.sessions, s)
+	m.rouse()
+}
+
+// postCall has the loop call f.
+func (m *mailbox) postCall(f func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.waiting.calls = append(m.waiting.calls, f)
 	m.rouse()
 }
 

@@ -66,6 +66,9 @@ func (r *runner) run() {
 		// Read after the mail, the time is later than any that a moved session has seen.
 		now := r.server.now()
 		loop.Receive(now, r.packets)
+		for _, call := range r.mail.calls {
+			loop.Call(now, call)
+		}
 		r.mail.reset()
 		deadline = loop.Advance(now)
 		r.flush()

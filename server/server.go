@@ -7,8 +7,11 @@
 package server
 
 import (
+	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"runtime"
 	"sync"
@@ -17,6 +20,7 @@ import (
 
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
 	"github.com/tandem/tandem/internal/websock"
 	"github.com/tandem/tandem/internal/webtrans"
@@ -30,6 +34,20 @@ type Options struct {
 	// Data is a folder in which the server keeps its key. Without one it has a
 	// new key each time that it starts.
 	Data string
+	// PublicAddress is the host:port at which players reach this server, if that is not Listen.
+	PublicAddress string
+	// PublicURL is the https://host/prefix at which they reach it over TLS, if they can.
+	PublicURL string
+	// TLS, if set, has the TCP port speak HTTPS too.
+	TLS *tls.Config
+	// Store, from package natsstore, keeps saves, scores and running rooms. Without one,
+	// all ends with the server. Close it after the server.
+	Store Store
+	// Region is this deployment's name, and Regions has the address of each by its name.
+	Region  string
+	Regions map[string]string
+	// Log, if set, is told what an operator should know.
+	Log *slog.Logger
 	// RecordingBytes is the disk budget for the rooms that ask to be recorded, which
 	// go to the folder recordings in Data. Zero is 1 GiB.
 	RecordingBytes int64
@@ -71,6 +89,12 @@ type Server struct {
 	runners    []*runner
 	locals     locals
 	recordings recordings
+	store      Store
+	log        *slog.Logger
+	// life ends when the loops have stopped, and with it the jobs.
+	life context.Context
+	end  func()
+	jobs sync.WaitGroup
 
 	// attaching keeps a WebSocket from starting a session that Close would miss.
 	attaching sync.Mutex
@@ -92,7 +116,14 @@ func Start(options Options) (*Server, error) {
 		options.Loops = min(runtime.GOMAXPROCS(0), mostLoops)
 	}
 
-	s := &Server{started: time.Now()}
+	s := &Server{started: time.Now(), store: options.Store, log: options.Log}
+	s.life, s.end = context.WithCancel(context.Background())
+	if s.store == nil {
+		s.store = new(store.Memory)
+	}
+	if s.log == nil {
+		s.log = slog.New(slog.DiscardHandler)
+	}
 	if options.Listen != "" {
 		if s.listener, err = listen(options.Listen); err != nil {
 			return nil, err
@@ -122,7 +153,7 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if err := s.recordings.open(options); err != nil {
 		return err
 	}
-	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe}
+	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe, Store: s.store}
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])
@@ -167,6 +198,8 @@ func (s *Server) Close() {
 			r.mailbox.post(new(batch))
 		}
 		s.running.Wait()
+		s.end()
+		s.jobs.Wait()
 		s.node.Shutdown(s.now())
 		for _, r := range s.runners {
 			r.flush()

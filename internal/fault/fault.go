@@ -14,6 +14,7 @@ type Code string
 const (
 	BadRequest     Code = "bad_request"
 	BadValue       Code = "bad_value"
+	Banned         Code = "banned"
 	Closed         Code = "closed"
 	Conflict       Code = "conflict"
 	Expired        Code = "expired"
@@ -34,6 +35,7 @@ const (
 	Taken          Code = "taken"
 	TooLarge       Code = "too_large"
 	Unauthorized   Code = "unauthorized"
+	Unavailable    Code = "unavailable"
 	Unreachable    Code = "unreachable"
 	WrongKey       Code = "wrong_key"
 	WrongPassword  Code = "wrong_password"

@@ -55,6 +55,14 @@ const (
 	LingerSeconds
 	EmptyRooms
 	HandOverBytes
+	StoreRequests
+	StoreRequestRate
+	PlayerSaves
+	AbsentPlayers
+	AppBoards
+	BoardScores
+	PageScores
+	GhostBytes
 
 	Count
 )
@@ -107,6 +115,14 @@ var table = [Count]struct {
 	LingerSeconds:        {"linger_seconds", 3600, 30 * 86_400},
 	EmptyRooms:           {"empty_rooms", 1000, 1_000_000},
 	HandOverBytes:        {"hand_over_bytes", mib, 32 * mib},
+	StoreRequests:        {"store_requests", 16, 1024},
+	StoreRequestRate:     {"store_requests_per_minute", 600, 1_000_000},
+	PlayerSaves:          {"player_saves", 100, 100_000},
+	AbsentPlayers:        {"absent_players", 1024, 100_000},
+	AppBoards:            {"app_boards", 10_000, 1_000_000},
+	BoardScores:          {"board_scores", 1_000_000, 100_000_000},
+	PageScores:           {"page_scores", 100, 1000},
+	GhostBytes:           {"ghost_bytes", 256 * kib, 16 * mib},
 }
 
 // String is the limit's name.

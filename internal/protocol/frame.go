@@ -42,6 +42,7 @@ const (
 	TypePage      Type = 23
 	TypeUnwatch   Type = 24
 	TypeInherited Type = 25
+	TypeReply     Type = 26
 
 	TypeJoin     Type = 64
 	TypeLeave    Type = 65

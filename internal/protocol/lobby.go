@@ -32,6 +32,9 @@ type Join struct {
 	// Settings and Fields are for a room that gets created.
 	Settings room.Settings
 	Fields   []room.Field
+	// A room that gets created starts from this player's slot Load, or from Saved, if one is set.
+	Load  string
+	Saved []byte
 }
 
 // Type implements Message.
@@ -48,6 +51,8 @@ func (j *Join) layout(c *wire.Codec) {
 	wire.List(c, &j.Filter, anyCount, (*Condition).layout)
 	j.Settings.Layout(c)
 	wire.List(c, &j.Fields, anyCount, (*room.Field).Layout)
+	c.Text(&j.Load)
+	c.Bytes(&j.Saved)
 }
 
 // A Condition tests a listed property: that it equals Value, or, if Value is

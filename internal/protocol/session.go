@@ -32,6 +32,8 @@ type Hello struct {
 	App, Version, Name string
 	// HostKey is the app's credential for headless hosts, or empty.
 	HostKey string
+	// Identity is the client's own secret, and Login a token from the studio. Either may be empty.
+	Identity, Login string
 	// Sent is the client's clock, as in a Ping.
 	Sent time.Duration
 
@@ -55,6 +57,8 @@ func (h *Hello) layout(c *wire.Codec) {
 	c.Text(&h.Version)
 	c.Text(&h.Name)
 	c.Text(&h.HostKey)
+	c.Text(&h.Identity)
+	c.Text(&h.Login)
 	c.Time(&h.Sent)
 	token := h.Token[:]
 	c.Bytes(&token)
@@ -71,7 +75,18 @@ type Welcome struct {
 	// Pong answers the Hello, so that the client has a clock from the start.
 	Pong   Pong
 	Limits limits.Set
+	// Account is the id by which the server knows this player.
+	Account string
+	// Region is the server's own, and Regions all that it knows of. Both may be empty.
+	Region  string
+	Regions []Region
 }
+
+// MostRegions bounds Welcome.Regions.
+const MostRegions = 32
+
+// A Region is a deployment, and the address to connect to.
+type Region struct{ Name, Address string }
 
 // Type implements Message.
 func (*Welcome) Type() Type { return TypeWelcome }
@@ -93,6 +108,12 @@ func (w *Welcome) layout(c *wire.Codec) {
 		if c.Reading() {
 			w.Limits[i] = min(max(w.Limits[i], 1), limits.Limit(i).Most())
 		}
+	})
+	c.Text(&w.Account)
+	c.Text(&w.Region)
+	wire.List(c, &w.Regions, MostRegions, func(r *Region, c *wire.Codec) {
+		c.Text(&r.Name)
+		c.Text(&r.Address)
 	})
 }
 

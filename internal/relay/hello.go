@@ -1,6 +1,8 @@
 package relay
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"time"
@@ -8,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/login"
 	"github.com/tandem/tandem/internal/name"
 	"github.com/tandem/tandem/internal/protocol"
 )
@@ -26,8 +29,25 @@ func (s *Session) greet(now time.Duration, hello *protocol.Hello) *fault.Error {
 	if hello.HostKey != "" && !s.loop.node.isHostKey(hello.App, hello.HostKey) {
 		return fault.New(fault.Unauthorized, "that is not the host key of app %q; the server's host_keys has it", hello.App)
 	}
-	s.hello = hello
-	s.continueHello(now)
+	visitor := login.Visitor{
+		App: hello.App, Version: hello.Version, Name: hello.Name, From: s.origin, HasHostKey: hello.HostKey != "",
+		Identity: cmp.Or(hello.Identity, string(hello.Token[:])), Token: hello.Login,
+	}
+	s.hello, s.account = hello, login.Anonymous(visitor)
+	door := s.loop.node.door
+	if door == nil || hello.Resumes {
+		s.continueHello(now)
+		return nil
+	}
+	var account login.Account
+	var refused *fault.Error
+	s.waiting = true
+	s.await(func(ctx context.Context) { account, refused = door.Admit(ctx, visitor) }, func(s *Session) {
+		if s.account, s.waiting = account, false; refused != nil {
+			s.hello = nil
+			s.link.Close(refused)
+		}
+	})
 	return nil
 }
 
@@ -50,7 +70,7 @@ func (s *Session) continueHello(now time.Duration) {
 		s.link.Close(err)
 		return
 	case old == nil:
-		s.name, s.mayHost, s.token = hello.Name, hello.HostKey != "", hello.Token
+		s.mayHost, s.token = hello.HostKey != "", hello.Token
 		s.seeker = lobby.Seeker{App: lobby.App{ID: hello.App, Version: hello.Version}, Origin: s.origin}
 	case hello.Link <= old.linkNumber:
 		s.link.Close(fault.New(fault.Unreachable, "the session has moved to a newer link"))
@@ -67,6 +87,7 @@ func (s *Session) continueHello(now time.Duration) {
 		Features: hello.Features & protocol.Supported,
 		Pong:     protocol.Pong{Pinged: hello.Sent, Received: now, Sent: now},
 		Limits:   *s.limits(),
+		Account:  s.account.ID, Region: s.loop.node.region, Regions: s.loop.node.regions,
 	}))
 	s.log.Replay(s.link)
 }
@@ -79,6 +100,9 @@ func errExpired() *fault.Error {
 func (s *Session) takeOver(now time.Duration, old *Session) {
 	old.loop = s.loop // it may have been handed over and not yet adopted
 	s.standing, old.standing = old.standing, standing{}
+	if s.tasks != nil {
+		s.tasks.passTo(s)
+	}
 	if s.room != nil {
 		s.room.replace(old, s)
 	}

@@ -1,6 +1,8 @@
 package relay
 
 import (
+	"context"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -25,6 +27,9 @@ type pendingJoin struct {
 	// That loop counts the seats as promised until the session arrives.
 	placed   bool
 	promised int64
+	// prepared is set once the join may create a room, and has its save. failed says why not.
+	prepared bool
+	failed   *fault.Error
 }
 
 func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
@@ -52,7 +57,7 @@ func (s *Session) continueJoin(now time.Duration) {
 	if err := s.tryJoin(now, join); err != nil {
 		s.send(&protocol.Answer{ID: join.ID, Err: err})
 	}
-	if join.loop == s.loop.index {
+	if join.loop == s.loop.index && !s.waiting {
 		s.joining = nil
 	}
 }
@@ -70,6 +75,14 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 		case entry != nil:
 			return s.enter(s.loop.rooms[entry], join.Join)
 		}
+		if join.failed != nil {
+			node.directory.Abandon(now, &s.seeker, join.Join)
+			return join.failed
+		}
+		if !join.prepared && (node.door != nil || join.Load != "") {
+			s.prepare(join)
+			return nil
+		}
 		if home := node.quietestLoop(); !join.placed && home != s.loop {
 			join.placed, join.loop = true, home.index
 			join.promised = int64(min(join.Settings.MaxPlayers, s.limits()[limits.RoomPlayers]))
@@ -82,10 +95,24 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 	}
 }
 
+// prepare does the slow parts of creating a room.
+func (s *Session) prepare(join *pendingJoin) {
+	node, account, app := s.loop.node, s.account, s.seeker.App
+	s.waiting = true
+	s.await(func(ctx context.Context) {
+		if node.door != nil {
+			join.failed = node.door.MayCreate(ctx, account, app.ID, app.Version, strings.TrimSpace(join.Room), join.Settings.MaxPlayers)
+		}
+		if join.failed == nil && join.Load != "" {
+			join.Saved, join.failed = node.saves.Load(ctx, app.ID, account.ID, join.Load)
+		}
+	}, func(s *Session) { s.waiting, join.prepared = false, true })
+}
+
 // create reports false if another loop made a fitting room first.
 func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.Error) {
 	directory := s.loop.node.directory
-	state, creator, err := s.firstState(join)
+	state, at, err := s.firstState(join)
 	if err != nil {
 		directory.Abandon(now, &s.seeker, join)
 		return false, err
@@ -94,36 +121,38 @@ func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.E
 	if entry == nil {
 		return false, err
 	}
-	r := s.loop.openRoom(now, entry, state)
+	r := s.loop.openRoom(now-at, entry, state)
 	if err := r.startObserver(s.seeker.App.ID); err != nil {
 		r.close()
 		return false, err
 	}
-	r.seat(s, join, creator, true)
+	for creator := range state.Peers.All() {
+		r.seat(s, join, creator.ID, true)
+	}
 	return true, nil
 }
 
-// firstState is a new room with its creator in it.
-func (s *Session) firstState(join *protocol.Join) (*room.State, room.PeerID, *fault.Error) {
+// firstState is a new room with its creator in it, and its room time.
+func (s *Session) firstState(join *protocol.Join) (*room.State, time.Duration, *fault.Error) {
 	fields, err := lobby.FirstFields(join)
 	if err != nil {
 		return nil, 0, err
 	}
 	settings := join.Settings
 	settings.HasPassword, settings.Closed = join.Password != "", false
-	state, err := room.New(s.limits(), settings, fields)
+	state, at, err := room.Load(s.limits(), settings, fields, join.Saved)
 	if err != nil {
 		return nil, 0, err
 	}
 	if party := len(join.Players); party > settings.MaxPlayers {
 		return nil, 0, fault.New(fault.RoomFull, "a party of %d does not fit a new room of %d seats", party, settings.MaxPlayers)
 	}
-	changes, err := state.Admit(s.limits(), s.party(join))
-	if err != nil {
+	state.Creator = s.account.ID
+	if _, err := state.Admit(s.limits(), s.party(join)); err != nil {
 		return nil, 0, err
 	}
 	state.Closed = join.Settings.Closed
-	return state, changes[0].(*room.Joined).Peer, nil
+	return state, at, nil
 }
 
 func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
@@ -141,5 +170,5 @@ func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
 }
 
 func (s *Session) party(join *protocol.Join) room.Party {
-	return room.Party{Name: s.name, Players: join.Players, Headless: join.Headless}
+	return room.Party{Account: s.account.ID, Name: s.account.Name, Players: join.Players, Headless: join.Headless}
 }

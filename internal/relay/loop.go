@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"context"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,9 @@ type Shell interface {
 	Forward(loop int, from netip.AddrPort, packet []byte)
 	// Hand has another loop Adopt a session.
 	Hand(loop int, s *Session)
+	// Go runs job, which may block until its context ends, away from the loop. Afterwards
+	// the loop calls then, through Call.
+	Go(job func(context.Context), then func())
 }
 
 // A Loop runs some rooms and sessions. One goroutine at a time may use it: it
@@ -109,6 +113,12 @@ func (l *Loop) Adopt(s *Session) {
 		s.loop = l
 		s.wake()
 	}
+}
+
+// Call runs f as part of the loop. Advance must follow.
+func (l *Loop) Call(now time.Duration, f func()) {
+	l.now = now
+	f()
 }
 
 // Advance does all that is due, and returns when to call it again.

@@ -15,12 +15,16 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem/tandem/internal/boards"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/login"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/saves"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -33,6 +37,13 @@ type Config struct {
 	Shells []Shell
 	// HostKeys has, by app, the credential of its headless hosts.
 	HostKeys map[string]string
+	// Door, if set, decides who gets in. Without one, all do.
+	Door   login.Door
+	Store  store.Store
+	Boards *boards.Boards
+	// Region is this deployment's name among Regions.
+	Region  string
+	Regions []protocol.Region
 	// Observe, if set, is asked for an observer of each new room, on the room's loop.
 	// It may give none. An error refuses the room.
 	Observe func(app string, state *room.State) (room.Observer, *fault.Error)
@@ -47,6 +58,11 @@ type Node struct {
 	limits    *limits.Set
 	directory *lobby.Directory
 	hostKeys  map[string]string
+	door      login.Door
+	saves     saves.Slots
+	boards    *boards.Boards
+	region    string
+	regions   []protocol.Region
 	observe   func(app string, state *room.State) (room.Observer, *fault.Error)
 	// table finds a session by the low bits of its connection id.
 	table []atomic.Pointer[Session]
@@ -83,6 +99,11 @@ func NewNode(c Config) (*Node, error) {
 		byToken:   map[protocol.Token]*Session{},
 		hostKeys:  maps.Clone(c.HostKeys),
 		observe:   c.Observe,
+		door:      c.Door,
+		saves:     saves.Slots{Store: c.Store, Limits: c.Limits},
+		boards:    c.Boards,
+		region:    c.Region,
+		regions:   c.Regions,
 	}
 	for i, shell := range c.Shells {
 		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, deadline: lane.Never, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})

@@ -21,6 +21,9 @@ const (
 // transport slow the sender down. If it leaves a join pending, the session must
 // move.
 func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
+	if s.waiting {
+		return lane.Never
+	}
 	if s.hello != nil {
 		s.continueHello(now)
 	}
@@ -85,7 +88,7 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 	if frame.Type != protocol.TypeHello {
 		s.tally.Take(now, len(frame.Body)+int(min(frame.Oversized, 1<<30)))
 	}
-	if frame.Type.IsRequest() {
+	if frame.Type.IsRequest() && !frame.Type.NeedsStore() {
 		s.decided = frame.RequestID()
 	}
 	switch {
@@ -107,9 +110,17 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 		dispatch(s, now, frame, s.unwatch)
 	case frame.Type == protocol.TypeStreams:
 		s.takeStreams(now, frame.Body, true)
+	case frame.Type.NeedsStore() && frame.Type < protocol.FirstBoardRequest:
+		s.handleSaveRequest(now, frame)
+	case frame.Type.NeedsStore():
+		s.handleBoardRequest(now, frame)
 	default:
-		s.refuse(frame, fault.New(fault.BadRequest, "this server does not know requests of type %d; upgrade the server", frame.Type))
+		s.refuseUnknown(frame)
 	}
+}
+
+func (s *Session) refuseUnknown(frame protocol.Frame) {
+	s.refuse(frame, fault.New(fault.BadRequest, "this server does not know requests of type %d; upgrade the server", frame.Type))
 }
 
 // dispatch decodes a frame for its handler.
@@ -132,6 +143,8 @@ func (s *Session) refuse(frame protocol.Frame, err *fault.Error) {
 	case frame.Type == protocol.TypeUpdate || frame.Type == protocol.TypeBequeath:
 		s.refused.add(s.decided)
 		s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: s.decided, Err: err}))
+	case frame.Type.NeedsStore():
+		s.send(protocol.NewReply(frame.RequestID(), nil, err))
 	case frame.Type.IsRequest():
 		s.send(&protocol.Answer{ID: s.decided, Err: err})
 	}

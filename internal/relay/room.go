@@ -56,8 +56,8 @@ type seat struct {
 	inheritedIn uint64
 }
 
-func (l *Loop) openRoom(now time.Duration, entry *lobby.Entry, state *room.State) *liveRoom {
-	r := &liveRoom{loop: l, state: state, entry: entry, origin: now.Truncate(time.Microsecond), seats: state.MaxPlayers}
+func (l *Loop) openRoom(origin time.Duration, entry *lobby.Entry, state *room.State) *liveRoom {
+	r := &liveRoom{loop: l, state: state, entry: entry, origin: origin.Truncate(time.Microsecond), seats: state.MaxPlayers}
 	r.timer.owner, r.phase = r, l.phases.take(r.seats)
 	r.gather = beat.NewGather(beat.Grid{Zero: phaseOffset(r.phase, state.Period()), Period: state.Period()})
 	r.linger.room, r.linger.owner = r, &r.linger

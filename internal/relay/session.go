@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/login"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/resend"
 	"github.com/tandem/tandem/internal/udp"
@@ -58,10 +59,16 @@ type standing struct {
 	tally resend.Tally
 	backlog
 	joining *pendingJoin
+	// waiting is set while a hello or a join waits for a task.
+	waiting bool
 	watches
 
-	name   string
-	seeker lobby.Seeker
+	tasks         *taskQueue
+	openTasks     int
+	storeRequests limits.Bucket
+
+	account login.Account
+	seeker  lobby.Seeker
 	// mayHost is set if the client has the app's host key.
 	mayHost    bool
 	token      protocol.Token
@@ -94,6 +101,9 @@ func (s *Session) expire() { s.wake() }
 func (s *Session) serve(now time.Duration) {
 	if s.ended {
 		return // resumed on another link since it was woken
+	}
+	if s.openTasks > 0 {
+		s.finishTasks()
 	}
 	deadline := min(s.readRequests(now), s.helloBy)
 	if to, moves := s.destination(); moves {
@@ -129,6 +139,7 @@ func (s *Session) serve(now time.Duration) {
 // destination is the loop at which a resume or a join has to go on.
 func (s *Session) destination() (loop int, moves bool) {
 	switch {
+	case s.waiting:
 	case s.hello != nil:
 		return s.loop.node.ownerOf(s.hello.Token, s.loop.index), true
 	case s.joining != nil:

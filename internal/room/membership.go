@@ -48,6 +48,8 @@ func (s Settings) checkTimes(l *limits.Set) *fault.Error {
 
 // A Party is a peer that wants to enter, with a name for each of its players.
 type Party struct {
+	// Account is the id by which the server knows the player.
+	Account  string
 	Name     string
 	Players  []string
 	Headless bool

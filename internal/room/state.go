@@ -37,6 +37,9 @@ type State struct {
 	// Bequest is the server's alone: it is in no snapshot, and does not count in Size.
 	Bequest Bequest
 
+	// Creator is the account whose slots the room is saved to. It is the server's alone too.
+	Creator string
+
 	// Work counts, in entries looked at, what decisions have cost beyond their ops.
 	// It is not replicated.
 	Work int

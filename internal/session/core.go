@@ -48,7 +48,8 @@ type Core struct {
 	tally     resend.Tally
 	log       resend.Log
 
-	hello protocol.Hello
+	hello    protocol.Hello
+	greeting Greeting
 	connector
 }
 
@@ -161,10 +162,21 @@ func (c *Core) takeWelcome(now time.Duration, frame protocol.Frame) {
 	}
 	c.welcomed, c.inbox.Welcomed, c.hello.Resumes = true, true, true
 	if welcome.Limits != *c.limits {
-		c.limits = &welcome.Limits
+		changed := welcome.Limits
+		c.limits = &changed
 	}
 	c.clock.Observe(now, welcome.Pong)
+	c.greeting = Greeting{welcome.Account, welcome.Region, welcome.Regions}
 }
+
+// A Greeting is what the last Welcome said of the player and the deployment.
+type Greeting struct {
+	Account, Region string
+	Regions         []protocol.Region
+}
+
+// Greeting is zero until the server has accepted the client.
+func (c *Core) Greeting() Greeting { return c.greeting }
 
 // Limits are the server's, or the defaults until it has said. They never change
 // in place.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"net/netip"
 	"time"
 
@@ -90,5 +91,16 @@ func (s *shell) Hand(loop int, session *relay.Session) {
 	w.At(w.now+time.Duration(w.Rand.Int64N(int64(longestMove))), func() {
 		to.loop().Adopt(session)
 		to.advance()
+	})
+}
+
+// Go runs the job in one piece, after the time that a disk might take.
+func (s *shell) Go(job func(context.Context), then func()) {
+	const jobTime = 2 * time.Millisecond
+	w := s.server.world
+	w.At(max(w.now, s.server.frozenUntil)+jobTime, func() {
+		job(context.Background())
+		s.loop().Call(s.server.Now(), then)
+		s.advance()
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -33,6 +34,7 @@ type Config struct {
 // A World is a server, its clients' hosts and the time that they share.
 type World struct {
 	Server *Server
+	Store  *store.Memory
 	// Rand is for whoever drives the world.
 	Rand *rand.Rand
 
@@ -62,14 +64,14 @@ type receiver interface {
 func New(c Config) (*World, error) {
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], c.Seed)
-	w := &World{entropy: rand.NewChaCha8(seed), hosts: map[netip.AddrPort]*Host{}}
+	w := &World{Store: new(store.Memory), entropy: rand.NewChaCha8(seed), hosts: map[netip.AddrPort]*Host{}}
 	w.Rand = rand.New(rand.NewPCG(w.entropy.Uint64(), w.entropy.Uint64()))
 	key, err := udp.NewKey(w.entropy)
 	if err != nil {
 		return nil, err
 	}
 	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
-	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe}
+	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe, Store: w.Store}
 	for i := range c.Loops {
 		shell := &shell{server: w.Server, index: i}
 		shell.alarm.init(w, shell.advance)
