@@ -48,6 +48,11 @@ type Options struct {
 	Regions map[string]string
 	// Log, if set, is told what an operator should know.
 	Log *slog.Logger
+	// Apps has settings by app id. With OnlyListedApps, no other app is served.
+	Apps           map[string]App
+	OnlyListedApps bool
+	// Hooks are the studio's own checks.
+	Hooks Hooks
 	// RecordingBytes is the disk budget for the rooms that ask to be recorded, which
 	// go to the folder recordings in Data. Zero is 1 GiB.
 	RecordingBytes int64

@@ -27,6 +27,14 @@ type Account struct {
 	Name string
 }
 
+// A NewRoom is a room that is about to be created.
+type NewRoom struct {
+	Creator Account
+	// Name is empty if the room has only a code.
+	App, Version, Name string
+	MaxPlayers         int
+}
+
 // A Door admits visitors. It is called off the loops, and may block.
 type Door interface {
 	Admit(ctx context.Context, v Visitor) (Account, *fault.Error)
