@@ -1,75 +1,113 @@
-// Package config reads the TOML file of tandem serve.
+// Package config holds the settings of tandem serve. Each is declared once, in
+// settings.go, and from that come its key in the TOML file, its environment variable,
+// its flag and its lines in the commented file.
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"net"
+	"net/netip"
+	"path/filepath"
 	"strings"
+	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/table"
+	"github.com/tandem/tandem/server"
 )
 
-// A File is the settings in a configuration file. What is not set is zero.
-type File struct {
-	Listen         string            `toml:"listen"`
-	Data           string            `toml:"data"`
-	PublicAddress  string            `toml:"public_address"`
-	Loops          int               `toml:"loops"`
-	RecordingBytes int64             `toml:"recording_bytes"`
-	Origins        []string          `toml:"origins"`
-	TrustedProxies []string          `toml:"trusted_proxies"`
-	HostKeys       map[string]string `toml:"host_keys"`
-	Limits         map[string]int    `toml:"limits"`
+// A Config is all that tandem serve can be told.
+type Config struct {
+	Server       server.Options
+	WebTransport bool
+	DrainTimeout time.Duration
+	AdminToken   string
+
+	NATS string
+
+	TLSCert, TLSKey                            string
+	Domain                                     string
+	ACMEDirectory, ACMECA, ACMEEmail, ACMEHTTP string
+
+	LogFormat, LogLevel string
 }
 
-// Read reads a file, however an editor saved it.
-func Read(path string) (File, error) {
-	text, err := table.ReadText(path)
-	if err != nil {
-		return File{}, err
+// Default is the configuration of a server that is told nothing.
+func Default() *Config {
+	return &Config{
+		Server:        server.Options{Listen: "127.0.0.1:7777", Data: "tandem-data", RecordingBytes: 1 << 30},
+		WebTransport:  true,
+		DrainTimeout:  20 * time.Second,
+		ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory",
+		LogFormat:     "text",
+		LogLevel:      "info",
 	}
-	file, err := Parse(text)
-	if err != nil {
-		return File{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
 }
 
-// Parse reads the text of a file. Keys match without regard to case.
-func Parse(text string) (File, error) {
-	var file File
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&file)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return File{}, fmt.Errorf("line %d: there is no setting %q; docs/server.md lists them", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return File{}, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
-	}
-	if err != nil {
-		return File{}, err
-	}
-	for _, app := range slices.Sorted(maps.Keys(file.HostKeys)) {
-		if file.HostKeys[app] == "" {
-			return File{}, fmt.Errorf("the host key of app %q is empty; give it a long random one, or remove the line", app)
+// Sources are where settings come from. Flags win over the environment, and that over the file.
+type Sources struct {
+	// File is a path, or empty.
+	File   string
+	Getenv func(string) string
+	// Flags has what was given, by the flag's name.
+	Flags map[string]string
+}
+
+// Load reads and checks a configuration, and fills in what follows from it.
+func Load(from Sources) (*Config, error) {
+	c := Default()
+	if from.File != "" {
+		text, err := table.ReadText(from.File)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.read(text, filepath.Dir(from.File)); err != nil {
+			return nil, fmt.Errorf("%s: %w", from.File, err)
 		}
 	}
-	folded := map[string]int{}
-	for name, value := range file.Limits {
-		folded[strings.ToLower(name)] = value
+	for _, s := range c.settings() {
+		if err := s.override(from); err != nil {
+			return nil, err
+		}
 	}
-	if len(folded) < len(file.Limits) {
-		return File{}, errors.New("a limit is set twice")
+	return c, c.complete()
+}
+
+// UsesACME reports whether the certificate comes from a certificate authority.
+func (c *Config) UsesACME() bool { return c.Domain != "" && c.TLSCert == "" }
+
+// complete applies the rules that concern several settings.
+func (c *Config) complete() error {
+	s := &c.Server
+	host, port, _ := net.SplitHostPort(s.Listen) // it has been checked
+	if s.PublicAddress == "" && c.Domain != "" && port != "0" {
+		s.PublicAddress = net.JoinHostPort(c.Domain, port)
 	}
-	if _, err := limits.Changed(folded); err != nil {
-		return File{}, err
+	if s.PublicAddress != "" {
+		s.PublicAddress, _, _ = pump.ParseAddress(s.PublicAddress)
+		publicHost, publicPort, _ := net.SplitHostPort(s.PublicAddress)
+		if s.PublicURL == "" && (c.Domain != "" || c.TLSCert != "") {
+			s.PublicURL = "https://" + strings.TrimSuffix(net.JoinHostPort(cmp.Or(c.Domain, publicHost), publicPort), ":443")
+		}
+		if c.UsesACME() && c.ACMEHTTP == "" && publicPort != "443" {
+			c.ACMEHTTP = net.JoinHostPort(host, "80")
+		}
 	}
-	file.Limits = folded
-	return file, nil
+	switch {
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("tls_cert and tls_key go together; give both, or neither")
+	case c.Domain != "" && s.PublicAddress == "":
+		return errors.New("a domain needs a port that is known; give listen one, or set public_address")
+	case c.NATS != "" && s.PublicAddress == "" && IsWildcard(host):
+		return fmt.Errorf("other nodes cannot send players to %s; with --nats, give this node's --public-address", s.Listen)
+	}
+	return nil
+}
+
+// IsWildcard reports whether a host stands for all of a machine's addresses.
+func IsWildcard(host string) bool {
+	addr, _ := netip.ParseAddr(host)
+	return host == "" || addr.IsUnspecified()
 }

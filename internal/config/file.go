@@ -1,0 +1,169 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// mostDepth is more tables and lists, one in another, than any setting has.
+const mostDepth = 8
+
+// An entry is a value, and where it came from.
+type entry struct {
+	name string
+	// value is rows for a table, []entry for a list, or else as package toml decodes it.
+	value any
+	// source is the dotted key, the flag or the variable.
+	source string
+	// line and folder are set for what came from a file.
+	line   int
+	folder string
+}
+
+// rows are a table's entries, in the order written.
+type rows []entry
+
+// A mistake is an error that says where it is.
+type mistake struct{ error }
+
+// blame puts an error at this entry, unless it has a place already.
+func (e entry) blame(err error) error {
+	_, placed := errors.AsType[mistake](err)
+	switch {
+	case err == nil || placed:
+		return err
+	case e.line != 0:
+		return mistake{fmt.Errorf("line %d: %s: %w", e.line, e.source, err)}
+	case e.source != "":
+		return mistake{fmt.Errorf("%s: %w", e.source, err)}
+	case e.name != "":
+		return fmt.Errorf("%s: %w", e.name, err)
+	}
+	return err
+}
+
+// read takes the settings in a file's text.
+func (c *Config) read(text, folder string) error {
+	var tree map[string]any
+	err := toml.Unmarshal([]byte(text), &tree)
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return fmt.Errorf("line %d: %s%s", line, strings.TrimPrefix(bad.Error(), "toml: "), advice(text, line))
+	} else if err != nil {
+		return err
+	}
+	return group(c.settings()).set(entry{folder: folder}.holding(tree, findLines(text), 0))
+}
+
+// advice knows the two commonest ways to write what is not TOML.
+func advice(text string, number int) string {
+	lines := strings.Split(text, "\n")
+	_, value, _ := strings.Cut(lines[max(min(number, len(lines)), 1)-1], "=")
+	switch value = strings.TrimSpace(value); {
+	case strings.HasPrefix(value, `"`) && strings.Contains(value, `\`):
+		return `; write a path with backslashes in single quotes, as in 'C:\tandem'`
+	case value != "" && !strings.ContainsAny(value, `"'[{`):
+		return `; text goes in straight quotes, as in listen = "0.0.0.0:7777"`
+	}
+	return ""
+}
+
+// holding returns e with this value, whose parts get their places.
+func (e entry) holding(value any, at *place, depth int) entry {
+	if at.line != 0 {
+		e.line = at.line
+	}
+	if depth > mostDepth {
+		return e
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		var table rows
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			row := entry{name: name, source: strings.TrimPrefix(e.source+"."+quoteKey(name), "."), line: e.line, folder: e.folder}
+			table = append(table, row.holding(value[name], at.child(name), depth+1))
+		}
+		slices.SortStableFunc(table, func(a, b entry) int { return cmp.Compare(a.line, b.line) })
+		e.value = table
+	case []any:
+		items := []entry{}
+		for i, item := range value {
+			items = append(items, e.holding(item, at.child(i), depth+1))
+		}
+		e.value = items
+	default:
+		e.value = value
+	}
+	return e
+}
+
+// A place is the line in which a key or a list's item first appears.
+type place struct {
+	line     int
+	children map[any]*place
+}
+
+func (p *place) child(nameOrIndex any) *place {
+	if p.children == nil {
+		p.children = map[any]*place{}
+	}
+	if p.children[nameOrIndex] == nil {
+		p.children[nameOrIndex] = new(place)
+	}
+	return p.children[nameOrIndex]
+}
+
+// findLines reads text that is known to be TOML.
+func findLines(text string) *place {
+	var starts []int
+	offset := 0
+	for line := range strings.Lines(text) {
+		starts, offset = append(starts, offset), offset+len(line)
+	}
+	mark := func(p *place, n *unstable.Node) {
+		if p.line == 0 && n.Raw.Length > 0 {
+			p.line, _ = slices.BinarySearch(starts, int(n.Raw.Offset)+1)
+		}
+	}
+	var visit func(*place, *unstable.Node) *place
+	visit = func(p *place, n *unstable.Node) *place {
+		switch n.Kind {
+		case unstable.Table, unstable.ArrayTable, unstable.KeyValue:
+			for key := n.Key(); key.Next(); {
+				p = p.child(string(key.Node().Data))
+				mark(p, key.Node())
+			}
+			if n.Kind == unstable.KeyValue {
+				visit(p, n.Value())
+			}
+		case unstable.InlineTable:
+			for pair := n.Children(); pair.Next(); {
+				visit(p, pair.Node())
+			}
+		case unstable.Array:
+			for i, item := 0, n.Children(); item.Next(); i++ {
+				mark(p.child(i), item.Node())
+			}
+		}
+		return p
+	}
+
+	root := new(place)
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for table := root; parser.NextExpression(); {
+		if n := parser.Expression(); n.Kind == unstable.KeyValue {
+			visit(table, n)
+		} else {
+			table = visit(root, n)
+		}
+	}
+	return root
+}

@@ -1,0 +1,76 @@
+package config
+
+import (
+	"github.com/tandem/tandem/internal/limits"
+)
+
+// settings declares every setting. Tables come last, as they must in a file.
+func (c *Config) settings() []setting {
+	s := &c.Server
+	return []setting{
+		{key: "listen", value: text(&s.Listen, listenAddress), required: true,
+			help: "The host:port to serve on, over UDP and TCP. 0.0.0.0:7777 takes players from other machines."},
+		{key: "data", value: path(&s.Data), required: true,
+			help: "The folder that keeps the server's key, the embedded store, certificates and recordings."},
+		{key: "public_address", value: text(&s.PublicAddress, publicAddress),
+			help: "The host:port at which players reach this node, if that is not where it listens."},
+		{key: "public_url", value: text(&s.PublicURL, publicURL),
+			help: "The https://host/prefix at which players reach this node through a TLS proxy."},
+		{key: "origins", value: list(&s.Origins, origin),
+			help: "The sites whose pages may connect, such as https://game.example, or *. With none, pages from localhost may."},
+		{key: "trusted_proxies", value: list(&s.TrustedProxies, proxy),
+			help: "The addresses or ranges of the proxies whose X-Forwarded-For is believed."},
+		{key: "webtransport", value: boolean(&c.WebTransport),
+			help: "Whether browsers may connect over WebTransport, and not only over WebSocket."},
+
+		{key: "tls_cert", value: path(&c.TLSCert),
+			help: "A PEM file with the certificate and its chain. It is read again when it changes."},
+		{key: "tls_key", value: path(&c.TLSKey),
+			help: "A PEM file with that certificate's private key."},
+		{key: "domain", value: text(&c.Domain, domain),
+			help: "This node's name. Without tls_cert, it gets a certificate by ACME and accepts the authority's terms."},
+		{key: "acme_directory", value: text(&c.ACMEDirectory, httpsURL), required: true,
+			help: "The URL of the certificate authority."},
+		{key: "acme_ca", value: path(&c.ACMECA),
+			help: "A PEM file with the roots to trust at that URL, for a private authority."},
+		{key: "acme_email", value: text(&c.ACMEEmail, nil),
+			help: "Where the authority may write about problems."},
+		{key: "acme_http", value: text(&c.ACMEHTTP, listenAddress),
+			help: "The host:port that answers the authority's HTTP check. By default port 80, or none if the public port is 443."},
+
+		{key: "nats", value: text(&c.NATS, natsURLs), secret: true,
+			help: "The URLs of a NATS cluster, with commas between them. Without it the store is embedded, in the data folder."},
+		{key: "region", value: text(&s.Region, regionName),
+			help: "This deployment's name among the regions."},
+
+		{key: "admin_token", value: text(&c.AdminToken, atLeast(16)), secret: true, noFlag: true,
+			help: "The secret that opens the dashboard, the admin API, metrics and profiles."},
+		{key: "log_format", value: text(&c.LogFormat, oneOf("text", "json")), required: true,
+			help: "The form of the log on standard error: text or json."},
+		{key: "log_level", value: text(&c.LogLevel, oneOf("debug", "info", "warn", "error")), required: true,
+			help: "The least that is logged: debug, info, warn or error."},
+		{key: "drain_timeout", value: duration(&c.DrainTimeout),
+			help: "How long SIGTERM waits for the rooms to be handed over or parked."},
+		{key: "loops", value: number(&s.Loops, 0, 256),
+			help: "How many cores run rooms. 0 is all of them."},
+		{key: "recording_bytes", value: number(&s.RecordingBytes, 0, 1<<62),
+			help: "The disk budget for recordings."},
+
+		{key: "regions", value: regionTable(&s.Regions),
+			help:    "The address of each region, this one too, by its name.",
+			example: "eu = \"https://eu.game.example\"\nus = \"https://us.game.example\""},
+		{key: "host_keys", value: hostKeyTable(&s.HostKeys), secret: true, noFlag: true,
+			help:    "By app, the secret that its headless hosts connect with.",
+			example: `race = "a long random secret"`},
+		{key: "limits", value: limitTable(&s.Limits),
+			help:    "Limits, by the names in docs/limits.md.",
+			example: defaultLimits()},
+	}
+}
+
+func defaultLimits() (lines string) {
+	for l, initial := range limits.Defaults() {
+		lines += limits.Limit(l).String() + " = " + literal(initial) + "\n"
+	}
+	return lines
+}
