@@ -159,6 +159,10 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		return err
 	}
 	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe, Store: s.store}
+	config.Region = options.Region
+	if config.Regions, err = listRegions(options); err != nil {
+		return err
+	}
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])
