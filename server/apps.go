@@ -19,6 +19,9 @@ type App struct {
 	LoginIssuer, LoginAudience string
 	// RequireLogin refuses players who have no token.
 	RequireLogin bool
+	// Boards has leaderboards' settings by name or by "prefix*"; the longest match counts.
+	// Boards that it does not match are as clients declare them.
+	Boards map[string]Board
 }
 
 // Hooks are a studio's own checks. Each runs on a goroutine of its own, and has until its
@@ -30,6 +33,8 @@ type Hooks struct {
 	Login func(ctx context.Context, visitor Visitor, account Account) (Account, error)
 	// CreateRoom is asked before a room is created.
 	CreateRoom func(ctx context.Context, room NewRoom) error
+	// CheckScore is asked about each score that is submitted.
+	CheckScore func(ctx context.Context, score Score) error
 }
 
 type (

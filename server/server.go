@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem/tandem/internal/boards"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/store"
@@ -95,6 +96,7 @@ type Server struct {
 	locals     locals
 	recordings recordings
 	store      Store
+	boards     *boards.Boards
 	log        *slog.Logger
 	// life ends when the loops have stopped, and with it the jobs.
 	life context.Context
@@ -135,6 +137,7 @@ func Start(options Options) (*Server, error) {
 		}
 	}
 	if err := s.build(options, set); err != nil {
+		s.boards.Close()
 		s.listener.close()
 		return nil, err
 	}
@@ -163,6 +166,10 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if config.Regions, err = listRegions(options); err != nil {
 		return err
 	}
+	if err := s.openBoards(options, set); err != nil {
+		return err
+	}
+	config.Boards = s.boards
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])
@@ -209,6 +216,7 @@ func (s *Server) Close() {
 		s.running.Wait()
 		s.end()
 		s.jobs.Wait()
+		s.boards.Close()
 		s.node.Shutdown(s.now())
 		for _, r := range s.runners {
 			r.flush()

@@ -38,6 +38,8 @@ type Options struct {
 	Limits map[string]int
 	// HostKeys has, by app, the secret that its headless hosts connect with.
 	HostKeys map[string]string
+	// Boards has, by app, what server.App's Boards has.
+	Boards map[string]Boards
 	// RecordTo is a folder in which every room is recorded. Without one none is,
 	// whatever its options say.
 	RecordTo string
@@ -74,7 +76,7 @@ func start(t T, options Options, config sim.Config) *Sim {
 	s.link(options.Link)
 	var err error
 	config.Seed, config.Loops, config.HostKeys = options.Seed, simLoops, options.HostKeys
-	config.Observe = s.record
+	config.Observe, config.Boards = s.record, options.Boards
 	if config.Limits, err = limits.Changed(options.Limits); err == nil {
 		s.world, err = sim.New(config)
 	}

@@ -53,12 +53,15 @@ var actions = map[string]func(*fields) action{
 	"send":    parseSend,
 	"stream":  parseStream,
 	"update":  parseUpdate,
+	"score":   parseScore,
+	"top":     parseTop,
+	"ghost":   parseGhost,
 	"state":   parseState,
 	"time":    parseTime,
 	"stats":   parseStats,
 }
 
-var storageOps = []string{"save", "score", "top"}
+var storageOps = []string{"save"}
 
 func errNoStorage(what string) error {
 	return badRequest("%s needs storage, and this server stores nothing", what)

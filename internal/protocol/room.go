@@ -156,6 +156,9 @@ func LongestRequest(l *limits.Set, t Type) int {
 	if t == TypeBequeath {
 		return l[limits.HandOverBytes] + framing
 	}
+	if t == TypeSubmit {
+		return l[limits.GhostBytes] + framing
+	}
 	return max(l[limits.UpdateBytes], l[limits.MessageBytes]+framing, l[limits.PropertyBytes]*2+framing)
 }
 
@@ -164,6 +167,9 @@ func RequestTooLong(l *limits.Set, t Type, length uint64) *fault.Error {
 	limit := limits.UpdateBytes
 	if t == TypeBequeath {
 		limit = limits.HandOverBytes
+	}
+	if t == TypeSubmit {
+		limit = limits.GhostBytes
 	}
 	return l.Exceeded(limit, fault.TooLarge, "the request has %d bytes", length)
 }

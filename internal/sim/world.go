@@ -3,11 +3,13 @@
 package sim
 
 import (
+	"context"
 	"encoding/binary"
 	"math/rand/v2"
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/boards"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
@@ -25,6 +27,8 @@ type Config struct {
 	Loops  int
 	// Uptime is how long the server has been running when the world starts.
 	Uptime time.Duration
+	// Boards has the rules of leaderboards, by app.
+	Boards map[string]boards.Rules
 	// The rest is as in relay.Config.
 	HostKeys  map[string]string
 	OnForward func(held time.Duration)
@@ -72,6 +76,9 @@ func New(c Config) (*World, error) {
 	}
 	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
 	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe, Store: w.Store}
+	if config.Boards, err = boards.Open(context.Background(), boards.Config{Store: w.Store, Limits: c.Limits, Rand: w.entropy, Rules: c.Boards}); err != nil {
+		return nil, err
+	}
 	for i := range c.Loops {
 		shell := &shell{server: w.Server, index: i}
 		shell.alarm.init(w, shell.advance)
