@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem/tandem/internal/bans"
 	"github.com/tandem/tandem/internal/boards"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
@@ -97,6 +98,7 @@ type Server struct {
 	recordings recordings
 	store      Store
 	boards     *boards.Boards
+	bans       *bans.List
 	log        *slog.Logger
 	// life ends when the loops have stopped, and with it the jobs.
 	life context.Context
@@ -138,12 +140,15 @@ func Start(options Options) (*Server, error) {
 	}
 	if err := s.build(options, set); err != nil {
 		s.boards.Close()
+		s.end()
+		s.jobs.Wait()
 		s.listener.close()
 		return nil, err
 	}
 	for _, r := range s.runners {
 		s.running.Go(r.run)
 	}
+	s.jobs.Go(s.enforceBans)
 	s.listener.serve(s.acceptor, s.offers, options.Pages)
 	return s, nil
 }
@@ -170,6 +175,9 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		return err
 	}
 	config.Boards = s.boards
+	if config.Door, err = s.openDoor(options, set); err != nil {
+		return err
+	}
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])

@@ -11,11 +11,12 @@ import (
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/pipe"
+	"github.com/tandem/tandem/internal/pump"
 )
 
 func clientCommand() *cobra.Command {
 	var options tandem.Options
-	var via, link string
+	var via, link, identity string
 	cmd := &cobra.Command{
 		Use:   "client ADDR",
 		Short: "A whole client on a pipe: JSON requests in, answers and events out",
@@ -38,6 +39,17 @@ docs/pipe.md has each op's fields.
 			if options.Transport, err = parseVia(via); err != nil {
 				return err
 			}
+			if identity != "" {
+				if options.Identity, err = tandem.LoadIdentity(identity); err != nil {
+					return err
+				}
+			}
+			// A link is on loopback, whichever server is behind it.
+			if target, bad := pump.ParseTarget(args[0], options.Transport); bad == nil && link != "" {
+				if err := target.CheckToken(options.Token); err != nil {
+					return err
+				}
+			}
 			route, err := openRoute(args[0], link)
 			if err != nil {
 				return err
@@ -58,6 +70,8 @@ docs/pipe.md has each op's fields.
 	f.StringVar(&options.App, "app", "demo", "the game's id; apps never see each other's rooms")
 	f.StringVar(&options.Version, "app-version", "", "the game's version; two versions never share a room")
 	f.StringVar(&options.Name, "name", "", "the name that other peers see")
+	f.StringVar(&identity, "identity", "", "a file that makes this the same player each time; it is created if absent")
+	f.StringVar(&options.Token, "token", "", "a JWT from the studio's login, or from tandem token")
 	f.StringVar(&via, "via", "", "use only this transport, udp or websocket (default udp, falling back to websocket)")
 	f.StringVar(&link, "link", "", linkUsage)
 	return cmd

@@ -64,11 +64,13 @@ func (p *Pump) Start(network Network, address string, transport Transport, hello
 	_, _ = io.ReadFull(p.wire.Random(), hello.Token[:]) // neither the system's nor a seeded one can fail
 	p.core = session.New(p.now(), hello)
 	target, err := ParseTarget(address, transport)
+	if p.target = target; err == nil {
+		err = p.CheckToken(hello.Login)
+	}
 	if err != nil {
 		p.Fail(err)
 		return
 	}
-	p.target = target
 	p.wire.Start(target.HostPort)
 }
 

@@ -178,6 +178,9 @@ type Greeting struct {
 // Greeting is zero until the server has accepted the client.
 func (c *Core) Greeting() Greeting { return c.greeting }
 
+// SetToken replaces the login token of later Hellos.
+func (c *Core) SetToken(token string) { c.hello.Login = token }
+
 // Limits are the server's, or the defaults until it has said. They never change
 // in place.
 func (c *Core) Limits() *limits.Set { return c.limits }
