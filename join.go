@@ -28,6 +28,11 @@ type RoomOptions struct {
 
 	// The rest counts only if the room is created.
 
+	// Load is one of this player's slots, for the room to start from. An empty slot is
+	// [ErrNotFound]. Settings are not saved, and the save overrides With.
+	Load string
+	// Saved is like Load, for a file from [Room.Export] or [Client.ExportSave].
+	Saved []byte
 	// MaxPlayers is the number of seats.
 	MaxPlayers int
 	// Hidden keeps the room out of lists and quick joins.
@@ -135,12 +140,18 @@ func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
 		return nil, fault.New(fault.BadRequest, "MaxPlayers (%d) and SendRate (%d) cannot be negative", o.MaxPlayers, o.SendRate)
 	case (o.Spectator || o.Headless) && len(o.Players) > 0 || o.Spectator && o.Headless:
 		return nil, fault.New(fault.BadRequest, "a peer has players, or is a spectator, or is headless")
+	case o.Load != "" && o.Saved != nil:
+		return nil, fault.New(fault.BadRequest, "a room starts from Load or from Saved, not from both")
+	case o.Saved != nil && len(o.Saved) == 0:
+		return nil, fault.New(fault.BadRequest, "the save is truncated: it has no bytes")
 	case !o.Spectator && !o.Headless && len(o.Players) == 0:
 		o.Players = []string{""}
 	}
 	join := &protocol.Join{
 		Password: o.Password,
 		Headless: o.Headless,
+		Load:     o.Load,
+		Saved:    o.Saved,
 		Settings: room.Settings{
 			MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate,
 			Grace: o.Grace, Linger: o.Linger, HostLoss: room.HostLoss(o.HostLoss), Record: o.Record,

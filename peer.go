@@ -43,6 +43,10 @@ func (p Peer) Exists() bool { return p.room != nil && p.room.state.Peers.Get(p.i
 // Name is the name that the peer connected with.
 func (p Peer) Name() string { return p.data().Name }
 
+// Account is the id by which the server knows who plays on the peer. It is the same in every
+// room of the app, as long as [Options.Identity] or the login is, and is no secret.
+func (p Peer) Account() string { return p.data().Account }
+
 // Away reports whether the peer's connection is lost and its seat is being held.
 func (p Peer) Away() bool { return p.data().Away }
 

@@ -16,6 +16,9 @@ const (
 	QuickJoin
 )
 
+// mostInJoin bounds a Join's lists, since its frame is long enough for a save.
+const mostInJoin = 1 << 18
+
 // Join asks to enter a room.
 type Join struct {
 	ID    RequestID
@@ -47,10 +50,10 @@ func (j *Join) layout(c *wire.Codec) {
 	c.Flags(&j.Headless)
 	c.Text(&j.Room)
 	c.Text(&j.Password)
-	wire.List(c, &j.Players, anyCount, func(name *string, c *wire.Codec) { c.Text(name) })
-	wire.List(c, &j.Filter, anyCount, (*Condition).layout)
+	wire.List(c, &j.Players, mostInJoin, func(name *string, c *wire.Codec) { c.Text(name) })
+	wire.List(c, &j.Filter, mostInJoin, (*Condition).layout)
 	j.Settings.Layout(c)
-	wire.List(c, &j.Fields, anyCount, (*room.Field).Layout)
+	wire.List(c, &j.Fields, mostInJoin, (*room.Field).Layout)
 	c.Text(&j.Load)
 	c.Bytes(&j.Saved)
 }

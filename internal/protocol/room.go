@@ -153,8 +153,11 @@ func (m *Delivered) layout(c *wire.Codec) {
 // One value of the largest size always fits, whatever the limits were changed to.
 func LongestRequest(l *limits.Set, t Type) int {
 	const framing = 16 << 10
-	if t == TypeBequeath {
+	switch t {
+	case TypeBequeath:
 		return l[limits.HandOverBytes] + framing
+	case TypeJoin:
+		return LongestRequest(l, TypeUpdate) + room.LongestSave(l)
 	}
 	if t == TypeSubmit {
 		return l[limits.GhostBytes] + framing
@@ -165,8 +168,11 @@ func LongestRequest(l *limits.Set, t Type) int {
 // RequestTooLong is the error for a frame that is over LongestRequest.
 func RequestTooLong(l *limits.Set, t Type, length uint64) *fault.Error {
 	limit := limits.UpdateBytes
-	if t == TypeBequeath {
+	switch t {
+	case TypeBequeath:
 		limit = limits.HandOverBytes
+	case TypeJoin:
+		limit = limits.RoomBytes
 	}
 	if t == TypeSubmit {
 		limit = limits.GhostBytes

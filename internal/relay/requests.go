@@ -66,6 +66,9 @@ func (s *Session) drainRequests(now time.Duration) {
 func (s *Session) nextFrame() (protocol.Frame, bool) {
 	l := s.limits()
 	longest := max(protocol.LongestRequest(l, protocol.TypeUpdate), protocol.LongestRequest(l, protocol.TypeBequeath), protocol.LongestRequest(l, protocol.TypeSubmit))
+	if s.room == nil && s.helloBy == lane.Never {
+		longest = max(longest, protocol.LongestRequest(l, protocol.TypeJoin))
+	}
 	frame, ok, err := s.assembler.Next(s.link, longest)
 	if err != nil {
 		s.hangUp("a frame's length is malformed")

@@ -66,6 +66,7 @@ type standing struct {
 	tasks         *taskQueue
 	openTasks     int
 	storeRequests limits.Bucket
+	saving        savesInFlight
 
 	account login.Account
 	seeker  lobby.Seeker

@@ -77,6 +77,11 @@ func (s *Session) finishTasks() {
 // reply answers a request that needs the store with what job gives, off the loops. If it
 // returns an error, job will not run.
 func (s *Session) reply(now time.Duration, id protocol.RequestID, job func(context.Context) (protocol.Result, *fault.Error)) *fault.Error {
+	return s.replyThen(now, id, job, func(*Session) {})
+}
+
+// replyThen is reply with something to do on the loop when the job is over.
+func (s *Session) replyThen(now time.Duration, id protocol.RequestID, job func(context.Context) (protocol.Result, *fault.Error), then func(*Session)) *fault.Error {
 	l := s.limits()
 	rate := limits.Rate{Count: l[limits.StoreRequestRate], Per: time.Minute, Burst: time.Minute}
 	switch {
@@ -90,6 +95,9 @@ func (s *Session) reply(now time.Duration, id protocol.RequestID, job func(conte
 	s.await(func(ctx context.Context) {
 		result, err := job(ctx)
 		reply = protocol.NewReply(id, result, err)
-	}, func(s *Session) { s.send(reply) })
+	}, func(s *Session) {
+		then(s)
+		s.send(reply)
+	})
 	return nil
 }

@@ -30,6 +30,7 @@ type Joined struct {
 	Name     string
 	Seats    []Seat
 	Headless bool
+	Account  string
 }
 
 // A Seat is a new player.
@@ -46,20 +47,21 @@ func (j *Joined) layout(c *wire.Codec) {
 		wire.Uint(c, &seat.Player)
 		c.Text(&seat.Name)
 	})
+	c.LaterText(&j.Account)
 }
 
 func (j *Joined) apply(s *State) bool {
 	if j.Peer == 0 || s.Peers.Get(j.Peer) != nil {
 		return false
 	}
-	peer := &Peer{ID: j.Peer, Name: j.Name, Headless: j.Headless}
+	peer := &Peer{ID: j.Peer, Name: j.Name, Account: j.Account, Headless: j.Headless}
 	enrol(s, &s.Peers, peer.ID, peer)
-	for _, seat := range j.Seats {
+	for i, seat := range j.Seats {
 		if seat.Player == 0 || s.Players.Get(seat.Player) != nil {
 			return false
 		}
 		peer.Players = append(peer.Players, seat.Player)
-		enrol(s, &s.Players, seat.Player, &Player{ID: seat.Player, Peer: j.Peer, Name: seat.Name})
+		enrol(s, &s.Players, seat.Player, &Player{ID: seat.Player, Peer: j.Peer, Name: seat.Name, seat: i})
 	}
 	return true
 }

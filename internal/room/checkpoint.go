@@ -18,6 +18,11 @@ func (s *State) LayoutWhole(c *wire.Codec) {
 		for object := range s.Objects.All() {
 			object.moves.layout(c)
 		}
+		c.Flags(&s.lasting)
+		s.absent.layout(c)
+		for player := range s.Players.All() {
+			wire.Uint(c, &player.seat)
+		}
 	})
 }
 

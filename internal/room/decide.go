@@ -78,6 +78,7 @@ func (s *State) Decide(l *limits.Set, from PeerID, u *Update) (Outcome, *fault.E
 	if err != nil {
 		return Outcome{}, err
 	}
+	s.absent.trim(l, s.size)
 	return d.Outcome, nil
 }
 

@@ -37,7 +37,7 @@ func (*Peer) size() int     { return 0 }
 // atomically runs edit, and takes back all that it did unless it returns true.
 // Calls may nest.
 func (s *State) atomically(edit func() bool) {
-	header, errands, start, nested := s.Header, s.errands, len(s.undo), s.journaling
+	header, errands, absent, start, nested := s.Header, s.errands, s.absent, len(s.undo), s.journaling
 	keep := false
 	s.journaling = true
 	defer func() {
@@ -45,7 +45,7 @@ func (s *State) atomically(edit func() bool) {
 			for i := len(s.undo) - 1; i >= start; i-- {
 				s.undo[i]()
 			}
-			s.Header, s.errands, s.undo = header, errands, s.undo[:start]
+			s.Header, s.errands, s.absent, s.undo = header, errands, absent, s.undo[:start]
 		}
 		if s.journaling = nested; !nested {
 			s.undo = nil

@@ -69,15 +69,19 @@ func (s *State) Admit(l *limits.Set, party Party) ([]Change, *fault.Error) {
 	case seated+len(players) > s.MaxPlayers:
 		return nil, fault.New(fault.RoomFull, "room %q has no room for %d more (%d of %d players)", s.Name, len(players), seated, s.MaxPlayers)
 	}
-	joined := &Joined{Peer: PeerID(s.LastID + 1), Name: party.Name, Headless: party.Headless}
+	joined := &Joined{Peer: PeerID(s.LastID + 1), Name: party.Name, Account: party.Account, Headless: party.Headless}
 	for i, name := range players {
 		joined.Seats = append(joined.Seats, Seat{PlayerID(s.LastID + 2 + uint64(i)), name})
 	}
 	d := decision{State: s}
 	d.commit(joined)
-	if s.Host == 0 && s.eligible(s.Peers.Get(joined.Peer)) {
+	peer := s.Peers.Get(joined.Peer)
+	d.welcome(peer.Players...)
+	d.returnKeepsakes(peer)
+	if s.Host == 0 && s.eligible(peer) {
 		d.appoint(joined.Peer)
 	}
+	s.absent.trim(l, s.size)
 	return d.Changes, nil
 }
 
@@ -122,6 +126,7 @@ func (d *decision) dismiss(left *Left) {
 		}
 	}
 	d.releaseHeld(d.Peers.Get(left.Peer).Players...)
+	d.seeOff(d.Peers.Get(left.Peer).Players...)
 	d.commit(left)
 }
 

@@ -33,6 +33,7 @@ func (a *AddPlayer) decide(d *decision) *fault.Error {
 	}
 	player := PlayerID(d.LastID + 1)
 	d.commit(&Seated{d.sender.ID, Seat{player, cmp.Or(a.Name, d.sender.Name)}})
+	d.welcome(player)
 	d.Results = append(d.Results, int64(player))
 	if d.Host == 0 && d.eligible(d.sender) {
 		d.appoint(d.sender.ID)
@@ -57,6 +58,7 @@ func (r *RemovePlayer) decide(d *decision) *fault.Error {
 		return fault.New(fault.Conflict, "player %d is the last of peer %d, which must leave the room or be kicked instead", r.Player, peer.ID)
 	}
 	d.releaseHeld(r.Player)
+	d.seeOff(r.Player)
 	d.commit(&Unseated{r.Player})
 	return nil
 }
@@ -78,8 +80,9 @@ func (a *Seated) apply(s *State) bool {
 	if peer == nil || uint64(a.Player) <= s.LastID || s.Players.Get(a.Player) != nil {
 		return false
 	}
+	seat := s.freeSeat(peer)
 	assign(s, &peer.Players, append(slices.Clip(peer.Players), a.Player))
-	enrol(s, &s.Players, a.Player, &Player{ID: a.Player, Peer: a.Peer, Name: a.Name})
+	enrol(s, &s.Players, a.Player, &Player{ID: a.Player, Peer: a.Peer, Name: a.Name, seat: seat})
 	return true
 }
 

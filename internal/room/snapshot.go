@@ -7,7 +7,7 @@ import "github.com/tandem/tandem/internal/wire"
 //	version   varint, 1
 //	header    group: name, code, settings, epoch, term, round, last id, host
 //	props     table of properties
-//	peers     list of groups: id, name, flags, sight, list of (player id, name, table of properties)
+//	peers     list of groups: id, name, flags, sight, list of (player id, name, table of properties), account
 //	objects   list of groups: id, owner, generation, traits, stream, table of properties
 //	claims    table of claims
 //	placed    table of placements
@@ -62,6 +62,7 @@ func (s *State) layoutPeer(peer *Peer, c *wire.Codec) {
 		c.Text(&player.Name)
 		layoutTable(c, &player.Props, (*Property).layout)
 	})
+	c.LaterText(&peer.Account)
 }
 
 func (o *Object) layout(c *wire.Codec) {

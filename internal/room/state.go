@@ -47,6 +47,11 @@ type State struct {
 	listed  Table[listedKey]
 	errands errands
 
+	absent    absentees
+	keepsakes []keepsake
+	// lasting is set once the room was loaded or saved. Only then is progress given back.
+	lasting bool
+
 	// undo is the journal of the update being decided, if journaling.
 	undo       []func()
 	journaling bool
@@ -107,6 +112,8 @@ func (s Settings) Period() time.Duration {
 type Peer struct {
 	ID   PeerID
 	Name string
+	// Account is the same each time that a player comes.
+	Account string
 	// Players is empty for a spectator, and for a Headless host.
 	Players  []PlayerID
 	Headless bool
@@ -124,6 +131,8 @@ type Player struct {
 	Peer  PeerID
 	Name  string
 	Props Table[Property]
+	// seat is the position among its peer's players that it came in at. It is not replicated.
+	seat int
 }
 
 // An Object is a thing with an owner, properties and a stream.

@@ -122,6 +122,13 @@ func (c *Codec) Text(v *string) {
 	}
 }
 
+// LaterText is Text for a field that older writers lack. At the end of the input it reads as empty.
+func (c *Codec) LaterText(v *string) {
+	if !c.reading || c.in.Len() > 0 {
+		c.Text(v)
+	}
+}
+
 // Bytes codes a length and bytes. Reading copies them; none read as nil.
 func (c *Codec) Bytes(v *[]byte) {
 	if c.reading {
