@@ -167,7 +167,7 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		return err
 	}
 	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe, Store: s.store}
-	config.Region = options.Region
+	config.Region, config.WallTime = options.Region, time.Now
 	if config.Regions, err = listRegions(options); err != nil {
 		return err
 	}

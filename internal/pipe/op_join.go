@@ -14,19 +14,13 @@ const mostPlayers = 1024
 
 func parseJoin(f *fields) action {
 	f.require("room")
-	if f.has("load") {
-		f.fail(errNoStorage("load"))
-	}
-	if f.flag("create") {
+	if f.flag("create") || f.has("load") {
 		return enter(f, f.text("room"), (*tandem.Client).JoinOrCreate)
 	}
 	return enter(f, f.text("room"), (*tandem.Client).Join)
 }
 
 func parseCreate(f *fields) action {
-	if f.has("load") {
-		f.fail(errNoStorage("load"))
-	}
 	return enter(f, f.text("room"), (*tandem.Client).Create)
 }
 
@@ -47,6 +41,7 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		Filter:       parseFilter(f),
 		Grace:        time.Duration(f.count("grace_ms")) * time.Millisecond,
 		Linger:       time.Duration(f.count("linger_ms")) * time.Millisecond,
+		Load:         f.text("load"),
 		Record:       f.flag("record"),
 	}
 	options.Players, options.Spectator = parsePlayers(f)

@@ -20,12 +20,12 @@ func parseBoard(f *fields) tandem.Board[float64] {
 // asEntrant runs for the player that the request names, or else for the client.
 func asEntrant(f *fields, run func(*Pipe, *request, tandem.Entrant)) action {
 	if player := tandem.PlayerID(f.id("player")); player != 0 {
-		return action{run: inRoom(func(p *Pipe, r *request, room *tandem.Room) error {
+		return action{stored: true, run: inRoom(func(p *Pipe, r *request, room *tandem.Room) error {
 			run(p, r, room.Player(player))
 			return nil
 		})}
 	}
-	return action{run: func(p *Pipe, r *request) error {
+	return action{stored: true, run: func(p *Pipe, r *request) error {
 		run(p, r, p.client)
 		return nil
 	}}
@@ -71,7 +71,7 @@ func parseTop(f *fields) action {
 
 func parseGhost(f *fields) action {
 	board, rank := parseBoard(f), max(f.count("rank"), 1)
-	return action{run: func(p *Pipe, r *request) error {
+	return action{stored: true, run: func(p *Pipe, r *request) error {
 		board.Top(p.client, rank-1, 1).Then(func(ranking tandem.Ranking[float64], err error) {
 			if err == nil && len(ranking.Scores) == 0 {
 				err = refusal(tandem.ErrNotFound, "the board has no rank %d; it has %d scores", rank, ranking.Total)

@@ -17,6 +17,8 @@ const (
 	mostRequests     = 4096
 	mostRequestBytes = 1 << 20
 	mostOutputBytes  = 1 << 20
+	// mostStored is within a server's store_requests, so that a script's burst waits and does not fail.
+	mostStored = 8
 )
 
 // A Pipe turns input into requests of one client, and their answers and the room's
@@ -35,6 +37,7 @@ type Pipe struct {
 	// have been made and not answered.
 	queue        []*request
 	queued, open load
+	openStored   int
 	// gated is set while a join or a leave is open.
 	gated bool
 	// moving counts, for each object, the open requests that may change its owner
@@ -126,7 +129,7 @@ func (p *Pipe) startLocal() {
 
 // start makes a request, or reports false if it has to wait.
 func (p *Pipe) start(r *request) bool {
-	if p.open.full() && !r.local {
+	if p.open.full() && !r.local || r.stored && p.openStored >= mostStored {
 		return false
 	}
 	p.setOpen(r, true)
@@ -157,6 +160,9 @@ func (p *Pipe) setOpen(r *request, open bool) {
 	} else {
 		p.open.remove(r)
 		step = -1
+	}
+	if r.stored {
+		p.openStored += step
 	}
 	if r.gate {
 		p.gated = open

@@ -37,6 +37,8 @@ type action struct {
 	gate bool
 	// local actions need no server.
 	local bool
+	// stored actions need the server's store.
+	stored bool
 	// moves is the objects whose owner or existence it may change.
 	moves []tandem.ObjectID
 }
@@ -53,18 +55,15 @@ var actions = map[string]func(*fields) action{
 	"send":    parseSend,
 	"stream":  parseStream,
 	"update":  parseUpdate,
+	"save":    parseSave,
+	"saves":   parseSaves,
+	"unsave":  parseUnsave,
 	"score":   parseScore,
 	"top":     parseTop,
 	"ghost":   parseGhost,
 	"state":   parseState,
 	"time":    parseTime,
 	"stats":   parseStats,
-}
-
-var storageOps = []string{"save"}
-
-func errNoStorage(what string) error {
-	return badRequest("%s needs storage, and this server stores nothing", what)
 }
 
 func parse(l line) *request {
@@ -107,8 +106,6 @@ func parseAction(f *fields) (a action, err error) {
 		a = actions[op](f)
 	case changes[op] != nil:
 		a = changes[op](f).action()
-	case slices.Contains(storageOps, op):
-		return a, errNoStorage(op)
 	default:
 		return a, badRequest("there is no op %q; there are %s, %s", shorten(op), names(actions), names(changes))
 	}

@@ -25,7 +25,7 @@ type terminal struct {
 }
 
 func openTerminal(sim *tandemtest.Sim, name string) *terminal {
-	client := sim.Connect(tandem.Options{Name: name})
+	client := sim.Connect(tandem.Options{Name: name, Identity: "the secret of " + name + ", who plays"})
 	t := &terminal{Pipe: New(client.Client), client: client, name: name}
 	client.OnFrame(t.frame)
 	return t

@@ -41,6 +41,8 @@ type Config struct {
 	Door   login.Door
 	Store  store.Store
 	Boards *boards.Boards
+	// WallTime dates saves. Jobs call it.
+	WallTime func() time.Time
 	// Region is this deployment's name among Regions.
 	Region  string
 	Regions []protocol.Region
@@ -102,7 +104,7 @@ func NewNode(c Config) (*Node, error) {
 		hostKeys:  maps.Clone(c.HostKeys),
 		observe:   c.Observe,
 		door:      c.Door,
-		saves:     saves.Slots{Store: c.Store, Limits: c.Limits},
+		saves:     saves.Slots{Store: c.Store, Limits: c.Limits, Now: c.WallTime},
 		boards:    c.Boards,
 		region:    c.Region,
 		regions:   c.Regions,

@@ -31,7 +31,7 @@ func FuzzChanges(f *testing.F) {
 			f.Add(wire.Encode(nil, changesLayout(&changes)))
 		}
 	}
-	turnover := []Change{&Joined{20, "peer", []Seat{{21, "player"}}, false}, &Appointed{20, 2}, &Left{Peer: 1}}
+	turnover := []Change{&Joined{20, "peer", []Seat{{21, "player"}}, false, "anon:a"}, &Appointed{20, 2}, &Left{Peer: 1}}
 	f.Add(wire.Encode(nil, changesLayout(&turnover)))
 	populated := snapshot(newPair(f).server)
 	f.Fuzz(func(t *testing.T, encoded []byte) {

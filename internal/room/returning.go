@@ -99,7 +99,7 @@ func (d *decision) welcome(players ...PlayerID) {
 func (d *decision) giveBack(entry *absentee, to PlayerID) {
 	d.absent.remove(entry)
 	for _, field := range entry.fieldsIn(d.Round) {
-		d.commit(&Written{Target: Target{Player: to}, Field: field})
+		d.commit(&Written{Target: Target{Player: to}, Field: field, By: d.Players.Get(to).Peer})
 	}
 	d.Work += d.Claims.Len()
 	var won []*Claimed

@@ -76,6 +76,7 @@ func New(c Config) (*World, error) {
 	}
 	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
 	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe, Store: w.Store}
+	config.WallTime = func() time.Time { return time.Unix(0, 0).Add(w.now) }
 	if config.Boards, err = boards.Open(context.Background(), boards.Config{Store: w.Store, Limits: c.Limits, Rand: w.entropy, Rules: c.Boards}); err != nil {
 		return nil, err
 	}
