@@ -54,8 +54,8 @@ type Client struct {
 	inbox      session.Inbox
 	pump       pump.Pump
 
-	app, name string
-	lastID    protocol.RequestID
+	app    string
+	lastID protocol.RequestID
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
 	stored  []storeRequest
@@ -72,7 +72,7 @@ func Connect(address string, options Options) *Client {
 	if options.Network == nil {
 		options.Network = pump.Sockets{}
 	}
-	c := &Client{app: cmp.Or(options.App, "demo"), name: options.Name, limits: session.DefaultLimits}
+	c := &Client{app: cmp.Or(options.App, "demo"), limits: session.DefaultLimits}
 	c.pump.Start(options.Network, address, options.Transport, protocol.Hello{
 		Features: protocol.Supported,
 		App:      c.app,

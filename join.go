@@ -1,7 +1,6 @@
 package tandem
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -102,7 +101,7 @@ type pendingJoin struct {
 
 func (c *Client) join(mode protocol.Mode, name string, options RoomOptions) *RequestFor[*Room] {
 	request := newRequestFor[*Room](c)
-	join, err := options.join(c.name)
+	join, err := options.join()
 	switch {
 	case c.joining != nil:
 		err = fault.New(fault.BadRequest, "this client is joining a room already; wait for that to finish")
@@ -134,7 +133,7 @@ func (c *Client) join(mode protocol.Mode, name string, options RoomOptions) *Req
 	return request
 }
 
-func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
+func (o RoomOptions) join() (*protocol.Join, *Error) {
 	switch {
 	case o.MaxPlayers < 0 || o.SendRate < 0:
 		return nil, fault.New(fault.BadRequest, "MaxPlayers (%d) and SendRate (%d) cannot be negative", o.MaxPlayers, o.SendRate)
@@ -149,6 +148,7 @@ func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
 	}
 	join := &protocol.Join{
 		Password: o.Password,
+		Players:  o.Players,
 		Headless: o.Headless,
 		Load:     o.Load,
 		Saved:    o.Saved,
@@ -156,9 +156,6 @@ func (o RoomOptions) join(clientName string) (*protocol.Join, *Error) {
 			MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate,
 			Grace: o.Grace, Linger: o.Linger, HostLoss: room.HostLoss(o.HostLoss), Record: o.Record,
 		},
-	}
-	for _, name := range o.Players {
-		join.Players = append(join.Players, cmp.Or(name, clientName))
 	}
 	var err *Error
 	if join.Filter, err = conditions(o.Filter); err != nil {

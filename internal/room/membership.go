@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -71,7 +72,7 @@ func (s *State) Admit(l *limits.Set, party Party) ([]Change, *fault.Error) {
 	}
 	joined := &Joined{Peer: PeerID(s.LastID + 1), Name: party.Name, Account: party.Account, Headless: party.Headless}
 	for i, name := range players {
-		joined.Seats = append(joined.Seats, Seat{PlayerID(s.LastID + 2 + uint64(i)), name})
+		joined.Seats = append(joined.Seats, Seat{PlayerID(s.LastID + 2 + uint64(i)), cmp.Or(name, party.Name)})
 	}
 	d := decision{State: s}
 	d.commit(joined)
