@@ -1,6 +1,9 @@
 package pipe
 
-import "github.com/tandem/tandem"
+import (
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/cborjson"
+)
 
 // Event is the JSON objects that a Pipe prints for an event, if any, with the
 // room's time added as time_ms.
@@ -15,4 +18,4 @@ func Event(room *tandem.Room, e tandem.Event) (objects [][]byte) {
 func State(room *tandem.Room) []byte { return describeTime(room).merge(describeRoom(room)).json() }
 
 // Text is a JSON string that is harmless on a terminal.
-func Text(s string) []byte { return appendString(nil, s) }
+func Text(s string) []byte { return cborjson.AppendString(nil, s) }

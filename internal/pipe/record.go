@@ -1,15 +1,13 @@
 package pipe
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/cborjson"
 )
 
 // A record is the members of a JSON object, in the order of their adding. Its
@@ -20,14 +18,14 @@ func (r record) name(name string) record {
 	if len(r) > 0 {
 		r = append(r, ',')
 	}
-	return append(appendString(r, name), ':')
+	return append(cborjson.AppendString(r, name), ':')
 }
 
 func (r record) raw(name string, json []byte) record { return append(r.name(name), json...) }
-func (r record) text(name, s string) record          { return appendString(r.name(name), s) }
+func (r record) text(name, s string) record          { return cborjson.AppendString(r.name(name), s) }
 func (r record) flag(name string, on bool) record    { return strconv.AppendBool(r.name(name), on) }
 func (r record) number(name string, n int64) record  { return strconv.AppendInt(r.name(name), n, 10) }
-func (r record) float(name string, x float64) record { return appendFloat(r.name(name), x) }
+func (r record) float(name string, x float64) record { return cborjson.AppendFloat(r.name(name), x) }
 func (r record) record(name string, o record) record { return o.appendTo(r.name(name)) }
 
 func (r record) textIfAny(name, s string) record {
@@ -50,7 +48,7 @@ func (r record) object(name string, o tandem.Object) record { return r.raw(name,
 
 func (r record) value(name string, v tandem.Value) record {
 	encoded, _ := v.MarshalCBOR() // it only copies
-	return r.raw(name, toJSON(encoded))
+	return r.raw(name, cborjson.JSON(encoded))
 }
 
 func (r record) props(properties iter.Seq2[string, tandem.Value]) record {
@@ -93,27 +91,4 @@ func idJSON[ID ~uint64](id ID) []byte {
 		return []byte("null")
 	}
 	return strconv.AppendUint(nil, uint64(id), 10)
-}
-
-// appendString escapes what JSON must, what a terminal might obey, and what some
-// readers take for a line's end.
-func appendString(b []byte, s string) []byte {
-	b = append(b, '"')
-	for _, c := range s {
-		switch {
-		case c == '"' || c == '\\':
-			b = append(b, '\\', byte(c))
-		case c == '\n':
-			b = append(b, `\n`...)
-		case c == '\r':
-			b = append(b, `\r`...)
-		case c == '\t':
-			b = append(b, `\t`...)
-		case unicode.IsControl(c) || c == '\u2028' || c == '\u2029':
-			b = fmt.Appendf(b, `\u%04x`, c)
-		default:
-			b = utf8.AppendRune(b, c)
-		}
-	}
-	return append(b, '"')
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/cborjson"
 )
 
 // anyObject stands for all objects in a request's moves.
@@ -89,8 +90,8 @@ func checkLine(l line) error {
 		return badRequest("the line holds a zero byte; write UTF-8, not UTF-16")
 	case !utf8.Valid(l.text):
 		return badRequest("the line is not valid UTF-8")
-	case l.deepest > deepestValue:
-		return overLimit(tandem.ErrTooLarge, "value_depth", "the line is nested %d deep, over the limit value_depth and the %d that a line can be", l.deepest, deepestValue)
+	case l.deepest > cborjson.DeepestValue:
+		return overLimit(tandem.ErrTooLarge, "value_depth", "the line is nested %d deep, over the limit value_depth and the %d that a line can be", l.deepest, cborjson.DeepestValue)
 	case !json.Valid(l.text):
 		return badRequest("the line is not one JSON object: %v", json.Unmarshal(l.text, new(json.RawMessage)))
 	}

@@ -9,58 +9,36 @@ import (
 	"strconv"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/tandem/tandem/internal/cborjson"
 )
 
-// CBOR's major types, in the top three bits of an item's first byte.
-const (
-	majorUnsigned = iota << 5
-	majorNegative
-	majorBytes
-	majorText
-	majorList
-	majorMap
-	majorTag
-	majorSimple
-)
-
-// Items of one byte.
-const (
-	cborFalse = majorSimple | 20
-	cborTrue  = majorSimple | 21
-	cborNull  = majorSimple | 22
-)
-
-const (
-	// deepestValue bounds recursion both ways. No server's value_depth is near it.
-	deepestValue = 1000
-	// mostDigits holds any float written as an integer. Converting takes
-	// quadratic time.
-	mostDigits = 400
-)
+// mostDigits holds any float written as an integer. Converting takes quadratic time.
+const mostDigits = 400
 
 // The options are constant and valid.
 var numbers, _ = cbor.EncOptions{ShortestFloat: cbor.ShortestFloat16}.EncMode()
 
-// toCBOR converts valid JSON that is at most deepestValue deep.
+// toCBOR converts valid JSON that is at most cborjson.DeepestValue deep.
 func toCBOR(text []byte) ([]byte, error) { return appendCBOR(nil, &cursor{text: text}) }
 
 func appendCBOR(b []byte, c *cursor) ([]byte, error) {
 	switch c.peek() {
 	case '{':
-		return appendContainer(b, c, majorMap)
+		return appendContainer(b, c, cborjson.MajorMap)
 	case '[':
-		return appendContainer(b, c, majorList)
+		return appendContainer(b, c, cborjson.MajorList)
 	case '"':
 		s, err := c.string()
 		return appendText(b, s), err
 	}
 	switch token := c.skip(); token[0] {
 	case 't':
-		return append(b, cborTrue), nil
+		return append(b, cborjson.True), nil
 	case 'f':
-		return append(b, cborFalse), nil
+		return append(b, cborjson.False), nil
 	case 'n':
-		return append(b, cborNull), nil
+		return append(b, cborjson.Null), nil
 	default:
 		return appendNumber(b, token)
 	}
@@ -69,7 +47,7 @@ func appendCBOR(b []byte, c *cursor) ([]byte, error) {
 func appendContainer(b []byte, c *cursor, major byte) (_ []byte, err error) {
 	start, count, keys := len(b), 0, map[string]bool{}
 	for c.at++; c.more(); count++ {
-		if major == majorMap {
+		if major == cborjson.MajorMap {
 			key, err := c.string()
 			if err != nil {
 				return nil, err
@@ -86,7 +64,9 @@ func appendContainer(b []byte, c *cursor, major byte) (_ []byte, err error) {
 	return slices.Insert(b, start, appendHead(nil, major, count)...), nil
 }
 
-func appendText(b []byte, s string) []byte { return append(appendHead(b, majorText, len(s)), s...) }
+func appendText(b []byte, s string) []byte {
+	return append(appendHead(b, cborjson.MajorText, len(s)), s...)
+}
 
 func appendHead(b []byte, major byte, length int) []byte {
 	switch {

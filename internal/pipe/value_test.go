@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/tandem/tandem/internal/cborjson"
 )
 
 func requireOneLineOfJSON(t *testing.T, text []byte) {
@@ -28,7 +30,7 @@ var exactValues = []string{
 func TestValuesComeBackAsTheyWent(t *testing.T) {
 	for _, text := range exactValues {
 		encoded, err := toCBOR([]byte(text))
-		if got := string(toJSON(encoded)); err != nil || got != text {
+		if got := string(cborjson.JSON(encoded)); err != nil || got != text {
 			t.Errorf("%s came back as %s (%v)", text, got, err)
 		}
 	}
@@ -48,7 +50,7 @@ var foreignValues = map[string]string{
 func TestValuesOfOtherSDKsPrint(t *testing.T) {
 	for digits, want := range foreignValues {
 		encoded, _ := hex.DecodeString(digits)
-		if got := string(toJSON(encoded)); got != want {
+		if got := string(cborjson.JSON(encoded)); got != want {
 			t.Errorf("%s prints as %s, not %s", digits, got, want)
 		}
 	}
@@ -60,14 +62,14 @@ func FuzzToCBOR(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var want, got any
-		if len(text) > deepestValue || !utf8.Valid(text) || json.Unmarshal(text, &want) != nil {
+		if len(text) > cborjson.DeepestValue || !utf8.Valid(text) || json.Unmarshal(text, &want) != nil {
 			t.Skip()
 		}
 		encoded, err := toCBOR(text)
 		if err != nil {
 			t.Skip()
 		}
-		if back := toJSON(encoded); json.Unmarshal(back, &got) != nil || !reflect.DeepEqual(got, want) {
+		if back := cborjson.JSON(encoded); json.Unmarshal(back, &got) != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s came back as %s", text, back)
 		}
 	})
@@ -78,5 +80,5 @@ func FuzzToJSON(f *testing.F) {
 		encoded, _ := hex.DecodeString(digits)
 		f.Add(encoded)
 	}
-	f.Fuzz(func(t *testing.T, encoded []byte) { requireOneLineOfJSON(t, toJSON(encoded)) })
+	f.Fuzz(func(t *testing.T, encoded []byte) { requireOneLineOfJSON(t, cborjson.JSON(encoded)) })
 }

@@ -1,4 +1,4 @@
-package pipe
+package cborjson
 
 import (
 	"bytes"
@@ -14,29 +14,29 @@ import (
 const (
 	majorMask  = 7 << 5
 	indefinite = 31
-	cborBreak  = majorSimple | indefinite
+	cborBreak  = MajorSimple | indefinite
 
 	tagBignum         = 2
 	tagNegativeBignum = 3
-	// longestBignum holds mostDigits.
+	// longestBignum holds any float written as an integer.
 	longestBignum = 200
 )
 
 // The options are constant and valid.
 var checker, _ = cbor.DecOptions{
-	MaxNestedLevels: deepestValue, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,
+	MaxNestedLevels: DeepestValue, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,
 }.DecMode()
 
-// toJSON gives valid JSON for any bytes: the server does not look into messages and
+// JSON gives valid JSON for any bytes: the server does not look into messages and
 // streams, so another SDK can send what it likes.
-func toJSON(encoded []byte) []byte {
+func JSON(encoded []byte) []byte {
 	if checker.Wellformed(encoded) == nil {
 		p := printer{rest: encoded}
 		if text := p.appendItem(nil); !p.badText {
 			return text
 		}
 	}
-	return record{}.raw("malformed_cbor", appendBase64(nil, encoded)).json()
+	return append(appendBase64([]byte(`{"malformed_cbor":`), encoded), '}')
 }
 
 // A printer walks over CBOR that is known to be well-formed.
@@ -93,28 +93,28 @@ func (p *printer) content(h head) (content []byte) {
 
 func (p *printer) appendItem(b []byte) []byte {
 	var tag uint64
-	for p.rest[0]&majorMask == majorTag {
+	for p.rest[0]&majorMask == MajorTag {
 		tag = p.head().argument
 	}
 	start := p.rest
 	switch h := p.head(); h.major {
-	case majorUnsigned:
+	case MajorUnsigned:
 		return strconv.AppendUint(b, h.argument, 10)
-	case majorNegative:
+	case MajorNegative:
 		return appendInteger(b, new(big.Int).SetUint64(h.argument), true)
-	case majorBytes:
+	case MajorBytes:
 		content := p.content(h)
 		if (tag == tagBignum || tag == tagNegativeBignum) && len(content) <= longestBignum {
 			return appendInteger(b, new(big.Int).SetBytes(content), tag == tagNegativeBignum)
 		}
 		return appendBase64(b, content)
-	case majorText:
+	case MajorText:
 		content := p.content(h)
 		p.badText = p.badText || !utf8.Valid(content)
-		return appendString(b, string(content))
-	case majorList:
+		return AppendString(b, string(content))
+	case MajorList:
 		return append(p.appendParts(append(b, '['), h), ']')
-	case majorMap:
+	case MajorMap:
 		return append(p.appendParts(append(b, '{'), h), '}')
 	}
 	return appendSimple(b, start[:len(start)-len(p.rest)])
@@ -125,7 +125,7 @@ func (p *printer) appendParts(b []byte, h head) []byte {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		if h.major == majorMap {
+		if h.major == MajorMap {
 			b = append(p.appendKey(b), ':')
 		}
 		b = p.appendItem(b)
@@ -142,7 +142,7 @@ func (p *printer) appendKey(b []byte) []byte {
 		// Quoting the JSON of keys within keys would double it at each level.
 		return appendBase64(b, start[:len(start)-len(p.rest)])
 	default:
-		return appendString(b, string(key))
+		return AppendString(b, string(key))
 	}
 }
 
@@ -157,16 +157,16 @@ func appendSimple(b, item []byte) []byte {
 	const shortestFloat = 3
 	var x float64
 	switch {
-	case item[0] == cborTrue || item[0] == cborFalse:
-		return strconv.AppendBool(b, item[0] == cborTrue)
+	case item[0] == True || item[0] == False:
+		return strconv.AppendBool(b, item[0] == True)
 	case len(item) >= shortestFloat && checker.Unmarshal(item, &x) == nil:
-		return appendFloat(b, x)
+		return AppendFloat(b, x)
 	}
 	return append(b, "null"...)
 }
 
-// appendFloat writes the shortest text that reads back as x, and as a float.
-func appendFloat(b []byte, x float64) []byte {
+// AppendFloat writes the shortest text that reads back as x, and as a float.
+func AppendFloat(b []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case math.IsNaN(x):
 		return append(b, `"NaN"`...)
