@@ -1,25 +1,22 @@
 package server
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
+	"log/slog"
 	"net"
 	"net/http"
-	"path"
 	"syscall"
 	"time"
 
 	"github.com/tandem/tandem/internal/socket"
-	"github.com/tandem/tandem/internal/webtrans"
 )
 
 const (
 	httpTimeout     = 5 * time.Second
 	httpConnections = 1024
 	httpHeaderBytes = 8 << 10
-	// pageTimeout lets a game of many megabytes through a slow link.
-	pageTimeout = 2 * time.Minute
 	// A port that is free for UDP may be taken for TCP.
 	freePortTries = 20
 )
@@ -66,35 +63,17 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 	return l, nil
 }
 
-func (l *listener) serve(webSockets, offers, pages http.Handler) {
-	if l == nil {
-		return
-	}
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		// A proxy may or may not strip its prefix.
-		switch last := path.Base(r.URL.Path); {
-		case last == "ws" && r.Method == http.MethodGet:
-			webSockets.ServeHTTP(w, r)
-		case last == webtrans.Name && r.Method == http.MethodGet:
-			offers.ServeHTTP(w, r)
-		case pages != nil:
-			// It fails only for a connection that is gone.
-			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(pageTimeout))
-			pages.ServeHTTP(w, r)
-		default:
-			http.NotFound(w, r)
-		}
-	})
+func (l *listener) serve(routes http.Handler, secure *tls.Config, log *slog.Logger) {
 	limited := newRequestLimit(l.tcp, httpConnections)
 	l.http = &http.Server{
 		Handler: routes, MaxHeaderBytes: httpHeaderBytes, ConnState: limited.release,
 		// A connection that becomes a WebSocket loses these deadlines.
 		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
+		// Anybody can cause these, with a bad handshake.
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
 	// It returns only when the listener is closed.
-	go func() { _ = l.http.Serve(limited) }()
+	go func() { _ = l.http.Serve(withTLS(limited, secure)) }()
 }
 
 func (l *listener) closeTCP() {

@@ -149,7 +149,9 @@ func Start(options Options) (*Server, error) {
 		s.running.Go(r.run)
 	}
 	s.jobs.Go(s.enforceBans)
-	s.listener.serve(s.acceptor, s.offers, options.Pages)
+	if s.listener != nil {
+		s.listener.serve(s.routes(options), options.TLS, s.log)
+	}
 	return s, nil
 }
 

@@ -50,11 +50,18 @@ func newLog(c *config.Config, to io.Writer) *slog.Logger {
 // serve runs a server until ctx ends.
 func serve(ctx context.Context, c *config.Config, out io.Writer, log *slog.Logger) error {
 	options := serverOptions(c, log)
+	certificates, err := openCertificates(c, log)
+	if err != nil {
+		return err
+	}
+	defer certificates.close()
+	options.TLS = certificates.config
 	srv, err := server.Start(options)
 	if err != nil {
 		return err
 	}
 	defer srv.Close()
+	certificates.start(ctx)
 	log.Info("taking players", "listen", srv.Addr(), "data", options.Data)
 	share(out, log, options, srv)
 

@@ -43,6 +43,8 @@ func (c *Config) settings() []setting {
 		{key: "region", value: text(&s.Region, regionName),
 			help: "This deployment's name among the regions."},
 
+		{key: "only_listed_apps", value: boolean(&s.OnlyListedApps),
+			help: "Whether apps that have no table under [apps] are refused."},
 		{key: "admin_token", value: text(&c.AdminToken, atLeast(16)), secret: true, noFlag: true,
 			help: "The secret that opens the dashboard, the admin API, metrics and profiles."},
 		{key: "log_format", value: text(&c.LogFormat, oneOf("text", "json")), required: true,
@@ -62,6 +64,9 @@ func (c *Config) settings() []setting {
 		{key: "host_keys", value: hostKeyTable(&s.HostKeys), secret: true, noFlag: true,
 			help:    "By app, the secret that its headless hosts connect with.",
 			example: `race = "a long random secret"`},
+		{key: "apps", value: appTable(&s.Apps),
+			help:    "Each game's own settings, by its app's id.",
+			example: appsExample},
 		{key: "limits", value: limitTable(&s.Limits),
 			help:    "Limits, by the names in docs/limits.md.",
 			example: defaultLimits()},

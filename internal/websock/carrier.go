@@ -16,13 +16,24 @@ type carrier struct {
 }
 
 func newCarrier(conn net.Conn) *carrier {
-	if socket, ok := conn.(syscall.Conn); ok {
+	if socket, ok := bare(conn).(syscall.Conn); ok {
 		if raw, err := socket.SyscallConn(); err == nil {
 			_ = raw.Control(limitUnsent) // without it the link's window still bounds the queue
 		}
 	}
 	return &carrier{Conn: conn}
 }
+
+// bare is the connection under any TLS.
+func bare(conn net.Conn) net.Conn {
+	if layer, ok := conn.(interface{ NetConn() net.Conn }); ok {
+		return bare(layer.NetConn())
+	}
+	return conn
+}
+
+// Close must not block, as TLS's own may while it says goodbye.
+func (c *carrier) Close() error { return bare(c.Conn).Close() }
 
 func (c *carrier) Write(b []byte) (int, error) {
 	c.mu.Lock()

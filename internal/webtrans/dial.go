@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/info"
 	"github.com/tandem/tandem/internal/udp"
 	"github.com/tandem/tandem/internal/websock"
 	"github.com/tandem/tandem/internal/ws"
@@ -76,10 +77,7 @@ func (d Dialer) Unreachable(cause error) *fault.Error {
 }
 
 func offerURL(webSocket *url.URL, hello []byte) string {
-	u := webSocket.JoinPath("..", Name)
-	if u.Scheme = "http"; webSocket.Scheme == "wss" {
-		u.Scheme = "https"
-	}
+	u := info.Beside(webSocket, Name)
 	if query := u.Query(); hello != nil {
 		query.Set("hello", base64.RawURLEncoding.EncodeToString(hello))
 		u.RawQuery = query.Encode()
