@@ -17,7 +17,14 @@ login_keys = []
 login_issuer = ""
 login_audience = ""
 # Whether players who have no token are refused.
-require_login = false`
+require_login = false
+
+# A leaderboard, by its name or by "prefix*".
+[apps.race.boards."lap/*"]
+lower_wins = true
+# Whether only a room's host may submit, and whether only a host that has the host key.
+host_only = false
+headless_only = false`
 
 func appTable(field *map[string]server.App) value {
 	return named(field, appName, func(_ string, app *server.App) setting {
@@ -27,6 +34,17 @@ func appTable(field *map[string]server.App) value {
 			{key: "login_issuer", value: text(&app.LoginIssuer, nil)},
 			{key: "login_audience", value: text(&app.LoginAudience, nil)},
 			{key: "require_login", value: boolean(&app.RequireLogin)},
+			{key: "boards", value: boardTable(&app.Boards)},
+		})}
+	})
+}
+
+func boardTable(field *map[string]server.Board) value {
+	return named(field, nameOf("board's name"), func(_ string, board *server.Board) setting {
+		return setting{value: group([]setting{
+			{key: "lower_wins", value: boolean(&board.LowerWins)},
+			{key: "host_only", value: boolean(&board.HostOnly)},
+			{key: "headless_only", value: boolean(&board.HeadlessOnly)},
 		})}
 	})
 }
