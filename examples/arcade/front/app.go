@@ -186,6 +186,7 @@ func (a *App) Follow(location string) {
 func (a *App) clientOptions() tandem.Options {
 	options := kit.ClientOptions(a.name, a.address.brief)
 	options.Transport = a.address.transport
+	options.Identity = kit.Identity(a.options.Store)
 	return options
 }
 
