@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/internal/config"
+	"github.com/tandem/tandem/natsstore"
 	"github.com/tandem/tandem/server"
 	"github.com/tandem/tandem/webtransport"
 )
@@ -48,8 +50,18 @@ func newLog(c *config.Config, to io.Writer) *slog.Logger {
 }
 
 // serve runs a server until ctx ends.
-func serve(ctx context.Context, c *config.Config, out io.Writer, log *slog.Logger) error {
+func serve(ctx context.Context, c *config.Config, out io.Writer, log *slog.Logger) (err error) {
+	c.Store.Log = log
+	kept, err := natsstore.Open(ctx, c.Store)
+	if err != nil && ctx.Err() == nil {
+		return err
+	} else if err != nil {
+		log.Info("stopped before the store was open")
+		return nil
+	}
+	defer func() { err = errors.Join(err, kept.Close()) }()
 	options := serverOptions(c, log)
+	options.Store = kept
 	certificates, err := openCertificates(c, log)
 	if err != nil {
 		return err

@@ -82,6 +82,13 @@ func natsURLs(s string) error {
 	return nil
 }
 
+func word(s string) error {
+	if !bareKey.MatchString(s) {
+		return fmt.Errorf("%q has more than letters, digits, - and _", s)
+	}
+	return nil
+}
+
 func origin(s string) error {
 	_, err := websock.ParseOrigins([]string{s})
 	return err

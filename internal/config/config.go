@@ -15,6 +15,7 @@ import (
 
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/table"
+	"github.com/tandem/tandem/natsstore"
 	"github.com/tandem/tandem/server"
 )
 
@@ -25,7 +26,7 @@ type Config struct {
 	DrainTimeout time.Duration
 	AdminToken   string
 
-	NATS string
+	Store natsstore.Options
 
 	TLSCert, TLSKey                            string
 	Domain                                     string
@@ -38,6 +39,7 @@ type Config struct {
 func Default() *Config {
 	return &Config{
 		Server:        server.Options{Listen: "127.0.0.1:7777", Data: "tandem-data", RecordingBytes: 1 << 30},
+		Store:         natsstore.Options{Prefix: "tandem"},
 		WebTransport:  true,
 		DrainTimeout:  20 * time.Second,
 		ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory",
@@ -81,6 +83,7 @@ func (c *Config) UsesACME() bool { return c.Domain != "" && c.TLSCert == "" }
 // complete applies the rules that concern several settings.
 func (c *Config) complete() error {
 	s := &c.Server
+	c.Store.Data = s.Data
 	host, port, _ := net.SplitHostPort(s.Listen) // it has been checked
 	if s.PublicAddress == "" && c.Domain != "" && port != "0" {
 		s.PublicAddress = net.JoinHostPort(c.Domain, port)
@@ -100,7 +103,7 @@ func (c *Config) complete() error {
 		return errors.New("tls_cert and tls_key go together; give both, or neither")
 	case c.Domain != "" && s.PublicAddress == "":
 		return errors.New("a domain needs a port that is known; give listen one, or set public_address")
-	case c.NATS != "" && s.PublicAddress == "" && IsWildcard(host):
+	case c.Store.URL != "" && s.PublicAddress == "" && IsWildcard(host):
 		return fmt.Errorf("other nodes cannot send players to %s; with --nats, give this node's --public-address", s.Listen)
 	}
 	return nil

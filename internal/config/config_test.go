@@ -41,6 +41,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := Default()
 	want.Server.Listen, want.Server.Limits = "0.0.0.0:7777", map[string]int{"room_players": 16}
 	for _, text := range []string{clean, "\ufeff" + windows, wide, strings.ToUpper(clean), strings.ReplaceAll(clean, "_", "-")} {
+		want.Store.Data = want.Server.Data
 		if got, err := load(t.TempDir(), text, nil, nil); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}
