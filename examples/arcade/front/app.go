@@ -144,7 +144,7 @@ func (a *App) Hide() {
 	// A bad link runs on timers, which a hidden page hardly has. The next frame brings it back.
 	a.visit.err = a.visit.useLink(Links[0])
 	room := a.visit.room
-	if !room.IsHost() {
+	if !room.IsHost() || a.visit.offline != nil { // its bots stop with the page
 		return
 	}
 	for _, peer := range room.Peers() {

@@ -33,6 +33,7 @@ type lobby struct {
 	client  *tandem.Client
 	retryAt time.Duration
 	shown   Lobby
+	saves   []tandem.Save
 }
 
 // Lobby is the room list now.
@@ -49,6 +50,7 @@ func (l *lobby) poll(a *App) {
 		}
 		l.client = a.options.Connect(a.address.server, a.clientOptions())
 		l.watch(a, l.client)
+		l.client.Saves().Then(func(saves []tandem.Save, _ error) { l.saves = saves }) // without them, the rest of the menu works
 	}
 	if l.client.Poll(); l.client.Err() != nil {
 		l.shown = Lobby{State: "unreachable", Problem: detailOf(l.client.Err())}

@@ -69,6 +69,8 @@ func explain(err error, wish Wish, wasPlaying bool) *Notice {
 	case is(tandem.ErrUnreachable), is(tandem.ErrClosed):
 		n.Kind, n.Heading = "gone", pick(wasPlaying, "The server has gone", "The server does not answer")
 		withGame(GoOffline)
+	case wish.Saved != nil && !wasPlaying:
+		n.Heading, n.Ways = "That save cannot be opened", nil
 	case errors.Is(err, errNoSuchGame):
 		n.Ways = nil
 	}

@@ -19,6 +19,7 @@ type View struct {
 	Scores           Scores
 	Help             []Help
 	Chat, Toasts     []Line
+	MaySave          bool
 	// Played is the time in all of the game's frames so far.
 	Played time.Duration
 }
@@ -49,7 +50,7 @@ func (a *App) View() View {
 	view := View{
 		Title: v.game.Title, Mode: clean(kit.Mode.Get(v.room), 2*longestName), Status: board.Status,
 		Scores: Scores{Round: board.Round, Columns: slices.Clone(board.Columns)},
-		Help:   v.help(), Chat: v.chat.at(a.now), Played: v.played,
+		Help:   v.help(), Chat: v.chat.at(a.now), Played: v.played, MaySave: v.maySave(),
 		Toasts: slices.DeleteFunc(v.toasts.at(a.now), func(line Line) bool { return line.Old }),
 	}
 	if v.offline == nil {

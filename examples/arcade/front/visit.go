@@ -19,6 +19,9 @@ type Wish struct {
 	Mode, Code string
 	// Hidden keeps a created room out of the list.
 	Hidden bool
+	// Load and Saved are a saved game for the room to start from.
+	Load  string
+	Saved []byte
 }
 
 // A How is a kind of wish.
@@ -86,6 +89,7 @@ func (v *visit) ask(wish Wish) *tandem.RequestFor[*tandem.Room] {
 	var room tandem.RoomOptions
 	if wish.How != Join {
 		room = wish.Game.RoomOptions(wish.Mode)
+		room.Load, room.Saved = wish.Load, wish.Saved
 	}
 	room.Players = v.app.couch.Names(v.app.name)
 	switch wish.How {
@@ -110,6 +114,11 @@ func (v *visit) start(room *tandem.Room) (err error) {
 	a.last.Mode = kit.Mode.Get(room)
 	v.party = kit.NewParty(a.couch, room)
 	v.listen()
+	v.listenForSaves()
+	if a.last.How == Create {
+		maker.Set(room, a.name) // a save has the name of its day
+		makerAccount.Set(room, room.Self().Account())
+	}
 	v.session, err = v.game.Start(room, kit.Setup{Rand: a.options.Rand, Store: a.options.Store, Brief: a.address.brief})
 	return err
 }

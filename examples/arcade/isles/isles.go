@@ -19,7 +19,7 @@ var Game = &kit.Game{
 	Technique: "Owner streams, zones, claims and a couch",
 	Help:      [][2]string{{"Move", "run"}, {"A", "jump"}, {"B", "roll"}, {"X", "swing or tag"}, {"Y", "ride or buy"}},
 	Modes:     []string{coop, lockout, hideAndSeek},
-	Seats:     8, Bots: 3,
+	Seats:     8, Bots: 3, Saves: true,
 	Start: start, Cover: cover,
 }
 

@@ -23,6 +23,8 @@ type Game struct {
 	Modes []string
 	// Seats is the most players in a room, and Bots how many keep a lone player company.
 	Seats, Bots int
+	// Saves is set if all of its progress is in the room, so that it can be saved and continued.
+	Saves bool
 	// Start begins the game in a room that has just been entered, before its first Poll.
 	Start func(room *tandem.Room, setup Setup) (Session, error)
 	// Cover draws its picture for the menu, at a time in seconds.

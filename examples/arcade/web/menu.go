@@ -20,10 +20,12 @@ type menu struct {
 	drawAt time.Duration
 	calm   js.Value
 	lobby  shown[front.Lobby]
+	saves  *savesPanel
 }
 
 func newMenu(p *page) *menu {
 	m := &menu{page: p, calm: window.Call("matchMedia", "(prefers-reduced-motion: reduce)")}
+	m.saves = newSavesPanel(p)
 	fill(byID("cards"), games.All, func(_ int, game *kit.Game) js.Value { return m.card(game) })
 
 	name := byID("name")
@@ -84,6 +86,7 @@ func (m *menu) draw(now time.Duration) {
 }
 
 func (m *menu) refresh() {
+	m.saves.refresh()
 	m.lobby.update(m.app.Lobby(), func(lobby front.Lobby) {
 		byID("lobby").Get("dataset").Set("state", lobby.State)
 		setText(byID("lobby-problem"), lobby.Problem)

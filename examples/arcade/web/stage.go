@@ -60,6 +60,8 @@ func (s *stage) use(tool string) {
 	switch tool {
 	case "leave":
 		s.app.Leave()
+	case "save":
+		s.app.Save()
 	case "chat":
 		s.setTyping(!s.typing())
 	default:
@@ -126,6 +128,7 @@ func (s *stage) refresh() {
 	for id, text := range map[string]string{"title": view.Title, "mode": view.Mode, "room-code": view.Code, "status": view.Status, "clock": view.Clock} {
 		setText(byID(id), text)
 	}
+	byID("save-button").Set("hidden", !view.MaySave)
 	setClass(byID("bar"), "offline", view.Code == "")
 
 	s.people.update(view.People, showPeople)

@@ -42,6 +42,13 @@ const script = {
     }
   },
 
+  /** @type {(name: string, bytes: Uint8Array<ArrayBuffer>) => void} */
+  download(name, bytes) {
+    const href = URL.createObjectURL(new Blob([bytes]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
+
   /** @type {(text: string, button: HTMLElement) => Promise<void>} */
   async copy(text, button) {
     try {
