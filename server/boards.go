@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 
 	"github.com/tandem/tandem/internal/boards"
-	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/door"
 	"github.com/tandem/tandem/internal/limits"
 )
 
@@ -32,7 +32,7 @@ type Score struct {
 	By, Room string
 }
 
-func (s *Server) openBoards(options Options, set *limits.Set) (err error) {
+func (s *Server) openBoards(options Options, set *limits.Set, hooks *door.Door) (err error) {
 	config := boards.Config{Store: s.store, Limits: set, Rand: rand.Reader, Rules: map[string]boards.Rules{}}
 	for id, app := range options.Apps {
 		config.Rules[id] = boards.Rules{}
@@ -42,13 +42,11 @@ func (s *Server) openBoards(options Options, set *limits.Set) (err error) {
 	}
 	if hook := options.Hooks.CheckScore; hook != nil {
 		config.Check = func(ctx context.Context, s boards.Submission) error {
-			if err := hook(ctx, Score{
+			score := Score{
 				App: s.Board.App, Version: s.Version, Board: s.Board.Name, Account: s.Account, Guest: s.Guest, Name: s.Name,
 				Value: s.Value, Ghost: s.Ghost, By: s.By, Room: s.Room,
-			}); err != nil {
-				return fault.From(err, fault.Unauthorized)
 			}
-			return nil
+			return hooks.Check(ctx, "CheckScore", func(ctx context.Context) error { return hook(ctx, score) })
 		}
 	}
 	s.boards, err = boards.Open(s.life, config)

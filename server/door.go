@@ -9,7 +9,6 @@ import (
 	"github.com/tandem/tandem/internal/door"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
-	"github.com/tandem/tandem/internal/login"
 	"github.com/tandem/tandem/internal/relay"
 )
 
@@ -20,7 +19,7 @@ const (
 	laterSweeps = 30 * time.Second
 )
 
-func (s *Server) openDoor(options Options, set *limits.Set) (_ login.Door, err error) {
+func (s *Server) openDoor(options Options, set *limits.Set) (_ *door.Door, err error) {
 	if s.bans, err = bans.Open(s.life, s.store, s.log); err != nil {
 		return nil, fmt.Errorf("cannot read the bans: %w", err)
 	}

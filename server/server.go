@@ -173,13 +173,14 @@ func (s *Server) build(options Options, set *limits.Set) error {
 	if config.Regions, err = listRegions(options); err != nil {
 		return err
 	}
-	if err := s.openBoards(options, set); err != nil {
+	door, err := s.openDoor(options, set)
+	if err != nil {
 		return err
 	}
-	config.Boards = s.boards
-	if config.Door, err = s.openDoor(options, set); err != nil {
+	if err := s.openBoards(options, set, door); err != nil {
 		return err
 	}
+	config.Door, config.Boards = door, s.boards
 	for i := range options.Loops {
 		s.runners = append(s.runners, newRunner(s, i, options.Loops))
 		config.Shells = append(config.Shells, s.runners[i])

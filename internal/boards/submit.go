@@ -42,7 +42,7 @@ func (b *Boards) Submit(ctx context.Context, s Submission) (protocol.Standing, e
 	}
 	offered := record{value: s.Value + 0, turn: turn, name: s.Name} // -0 + 0 is 0
 	best, improved, err := b.keepBest(ctx, s, &offered)
-	if !improved && !errors.Is(err, fault.OutcomeUnknown) {
+	if best.ghost != offered.ghost && !errors.Is(err, fault.OutcomeUnknown) {
 		b.dropGhost(ctx, s.Board, offered.ghost)
 	}
 	if err != nil {
@@ -70,7 +70,7 @@ func (b *Boards) admit(id ID, who Entrant) (turn uint64, err error) {
 	return on.lastTurn + 1, nil
 }
 
-// keepBest notes in offered the ghost that it has written.
+// keepBest notes in offered the ghost that it may have written.
 func (b *Boards) keepBest(ctx context.Context, s Submission, offered *record) (best record, improved bool, err error) {
 	for range mostAttempts {
 		old, revision, err := b.read(ctx, s.Board, s.Entrant)
@@ -78,11 +78,9 @@ func (b *Boards) keepBest(ctx context.Context, s Submission, offered *record) (b
 			return old, false, err
 		}
 		if len(s.Ghost) > 0 && offered.ghost == 0 {
-			ghost, err := b.putGhost(ctx, s.Board, s.Ghost)
-			if err != nil {
+			if offered.ghost, err = b.putGhost(ctx, s.Board, s.Ghost); err != nil {
 				return old, false, err
 			}
-			offered.ghost = ghost
 		}
 		if s.Fence != nil {
 			if err := s.Fence(ctx); err != nil {

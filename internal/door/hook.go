@@ -16,6 +16,14 @@ const (
 	longestRefusal = 400
 )
 
+// Check runs any other hook as the door's own are run.
+func (d *Door) Check(ctx context.Context, name string, hook func(context.Context) error) error {
+	if _, err := ask(ctx, d, name, func(ctx context.Context) (struct{}, error) { return struct{}{}, hook(ctx) }); err != nil {
+		return err
+	}
+	return nil
+}
+
 // ask runs a hook so that its panic or hang fails only this request.
 func ask[T any](ctx context.Context, d *Door, name string, hook func(context.Context) (T, error)) (T, *fault.Error) {
 	type outcome struct {
