@@ -38,7 +38,7 @@ func newBot(options Options, who tandem.Options, join func(*tandem.Client) *tand
 	join(b.client).Then(func(room *tandem.Room, err error) {
 		if b.err = err; err == nil {
 			b.room, b.party = room, kit.NewParty(couch.New(couch.Options{}), room)
-			b.session, b.err = options.Game.Start(room, kit.Setup{Rand: options.Rand, Store: kit.Memory{}, Brief: options.Brief})
+			b.session, b.err = options.Game.Start(room, kit.Setup{Rand: options.Rand, Store: kit.Memory{}, Unranked: true, Brief: options.Brief})
 		}
 	})
 	return b

@@ -37,6 +37,8 @@ type Setup struct {
 	Rand *rand.Rand
 	// Store keeps small things between visits, such as a best ghost. It is never nil.
 	Store Store
+	// Unranked keeps this peer off the leaderboards, as suits a bot.
+	Unranked bool
 	// Brief makes rounds and pauses short, for tests.
 	Brief bool
 }

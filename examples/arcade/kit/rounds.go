@@ -129,11 +129,14 @@ func (r *Rounds[R]) DrawCountdown(c *Canvas, x, y float64) {
 }
 
 // ShortName is a player's name, cut to fit a list.
-func ShortName(player tandem.Player) string {
-	if name := []rune(player.Name()); len(name) > 13 {
-		return string(name[:12]) + "…"
+func ShortName(player tandem.Player) string { return Shorten(player.Name()) }
+
+// Shorten cuts a name to fit a list.
+func Shorten(name string) string {
+	if letters := []rune(name); len(letters) > 13 {
+		return string(letters[:12]) + "…"
 	}
-	return player.Name()
+	return name
 }
 
 // Scatter is a number from 0 to 1 that looks random and is always the same for n, for scenery.

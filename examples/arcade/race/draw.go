@@ -63,7 +63,7 @@ func (s *session) drawWorld(c *kit.Canvas, width, height float64, hero *actor) {
 			c.Disc(p.colour.Faded(p.life*2.5), p.at.X, p.at.Y, p.size*min(0.4+p.life*2, 1))
 		}
 	}
-	s.drawGhost(c, hero, unit)
+	s.drawGhosts(c, hero, unit)
 	// Names that would overlap are stacked.
 	names := []motion.Vec2{}
 	name := func(a *actor) motion.Vec2 {
@@ -104,18 +104,28 @@ func (a *actor) draw(c *kit.Canvas, opacity float64, name motion.Vec2, unit floa
 	c.Figure(a.figure)
 }
 
-func (s *session) drawGhost(c *kit.Canvas, hero *actor, unit float64) {
-	if s.record.ghost == nil || hero.ticks == 0 || hero.body.Finished {
+// drawGhosts has the player's own best run, and the world's if that is another.
+func (s *session) drawGhosts(c *kit.Canvas, hero *actor, unit float64) {
+	if hero.ticks == 0 || hero.body.Finished {
 		return
 	}
-	pose := s.record.ghost.At(time.Duration(hero.ticks * float64(tick)))
+	at := time.Duration(hero.ticks * float64(tick))
+	if s.record.ghost != nil {
+		drawGhost(c, s.record.ghost.At(at), kit.Paper, unit, -0.65, "your best")
+	}
+	if l := s.leaderboard; l.ghost != nil && !s.hideRecord && (!l.holder.Mine || l.holder.Value != s.record.time) {
+		drawGhost(c, l.ghost.At(at), kit.Gold, unit, -0.65-14/unit, kit.Shorten(l.holder.Name)+"’s record")
+	}
+}
+
+func drawGhost(c *kit.Canvas, pose motion.Pose, colour kit.Colour, unit, labelY float64, label string) {
 	c.Push()
 	defer c.Pop()
 	c.Translate(pose.Position.X, pose.Position.Y)
-	c.Glow(kit.Paper.Faded(0.3), 0, 0.5, 1.1)
+	c.Glow(colour.Faded(0.3), 0, 0.5, 1.1)
 	c.Fade(0.45)
-	c.Figure(kit.Figure{Colour: kit.Paper, Facing: 1, Lean: pose.Velocity.X / 60, Stride: pose.Position.X * 2, Pace: 1})
-	c.Text(kit.Paper, kit.Font{Size: 12 / unit, Bold: true}, 0, -0.65, "your best")
+	c.Figure(kit.Figure{Colour: colour, Facing: 1, Lean: pose.Velocity.X / 60, Stride: pose.Position.X * 2, Pace: 1})
+	c.Text(kit.Paper, kit.Font{Size: 12 / unit, Bold: true}, 0, labelY, label)
 }
 
 // drawRun is one player's clock and speed, and how the run ended.
@@ -140,6 +150,11 @@ func (s *session) drawRun(c *kit.Canvas, width, height float64, seat *seat, a *a
 	if seat.setRecord {
 		verdict, colour = "A new best!", kit.Leaf
 	}
+	if rank := seat.placed.Best.Rank; rank == 1 {
+		verdict, colour = "A world record!", kit.Gold
+	} else if rank > 1 {
+		verdict, colour = fmt.Sprintf("Now #%d of %d", rank, seat.placed.Total), kit.Leaf
+	}
 	c.Box(kit.Ink.Faded(0.6), x-116, y-48, 232, 40, 12)
 	c.Text(colour, kit.Font{Size: 17 + 5*math.Exp(-float64(a.body.Bow)/8), Bold: true}, x, y-28, verdict)
 }
@@ -153,6 +168,9 @@ func (s *session) drawRound(c *kit.Canvas) {
 		return
 	case match.Results:
 		s.rounds.DrawResults(c, c.Width, c.Height, s.course.name)
+		if c.Width > 920 { // beside them
+			s.leaderboard.draw(c, 12, 12)
+		}
 		return
 	case match.WarmUp:
 		c.Push()
@@ -161,7 +179,11 @@ func (s *session) drawRound(c *kit.Canvas) {
 		c.Pop()
 	}
 	s.rounds.DrawCountdown(c, c.Width/2, c.Height*0.25)
-	s.rounds.DrawLeaders(c, 12, 12, 5-min(len(s.seats), 3))
+	if now.Phase == match.Playing {
+		s.rounds.DrawLeaders(c, 12, 12, 5-min(len(s.seats), 3))
+	} else {
+		s.leaderboard.draw(c, 12, 12)
+	}
 
 	// The shared clock, over a line that shows how far everyone has got.
 	x, half, clock := c.Width/2, min(c.Width/2-226, 170), kit.Paper

@@ -1,5 +1,5 @@
 // Package race is a momentum platformer against the clock. It shows input sync and package
-// match, in net.go, and ghosts, in ghost.go.
+// match, in net.go, ghosts, in ghost.go, and leaderboards, in leaderboard.go.
 package race
 
 import (
@@ -17,8 +17,8 @@ import (
 var Game = &kit.Game{
 	ID: "race", Title: "Race",
 	Blurb:     "Slide, leap and retry for the best time before the clock runs out.",
-	Technique: "Input sync, match and ghosts",
-	Help:      [][2]string{{"Move", "run; up jumps, down slides"}, {"A", "jump"}, {"B", "slide, or dive"}, {"X", "retry"}},
+	Technique: "Input sync, ghosts and leaderboards",
+	Help:      [][2]string{{"Move", "run; up jumps, down slides"}, {"A", "jump"}, {"B", "slide, or dive"}, {"X", "retry"}, {"Y", "hide or show the record's ghost"}},
 	Seats:     8, Bots: 3,
 	Start: start, Cover: cover,
 }
@@ -34,6 +34,11 @@ type session struct {
 	record record
 	seats  []*seat
 	stage  stage
+
+	leaderboard *leaderboard
+	// refreshed is the phase in which that was last read.
+	refreshed  match.State
+	hideRecord bool
 }
 
 // A seat is one of this peer's players.
@@ -48,12 +53,16 @@ type seat struct {
 	// finished is set once the run's time has been taken, and gain is by how much that beat the record.
 	finished, setRecord bool
 	gain                time.Duration
-	bot                 bot
+	// placed is where this run has put the player on the leaderboard, if it has.
+	placed tandem.Standing[time.Duration]
+	entry  *entry
+	bot    bot
 }
 
 func (s *session) load(c *course) {
 	if s.course != c {
 		s.course, s.record = c, loadRecord(s.setup.Store, c)
+		s.leaderboard = &leaderboard{board: boardOf(c)}
 	}
 }
 
@@ -68,20 +77,26 @@ func (s *session) seat(pawns []kit.Pawn) {
 }
 
 // timeRun follows a run, and at its finish keeps the time and perhaps the ghost.
-func (s *session) timeRun(seat *seat) (err error) {
+func (s *session) timeRun(seat *seat) error {
 	r := s.runners.Body(seat.Object)
 	seat.trail.follow(r)
 	if r.Finished && !seat.finished {
 		if seat.best == 0 || r.time() < seat.best {
 			seat.best = r.time()
 		}
-		seat.gain = s.record.time - r.time()
+		run, err := seat.trail.record(r)
+		if err != nil {
+			return err
+		}
+		s.offer(seat, run)
+		seat.gain, seat.placed = s.record.time-r.time(), tandem.Standing[time.Duration]{}
 		if seat.setRecord = s.record.ghost == nil || seat.gain > 0; seat.setRecord {
-			s.record, err = seat.trail.keep(s.setup.Store, r)
+			s.record = run
+			s.setup.Store.Save(recordKey(r.course()), run.ghost.Bytes())
 		}
 	}
 	seat.finished = r.Finished
-	return err
+	return nil
 }
 
 func keysOf(c kit.Controls) keys {

@@ -48,15 +48,13 @@ func (t *trail) follow(r *runner) {
 	}
 }
 
-// keep makes a finished run the record, and stores it.
-func (t trail) keep(store kit.Store, r *runner) (record, error) {
+// record makes a ghost of a finished run.
+func (t trail) record(r *runner) (record, error) {
 	recorder := motion.NewGhostRecorder(motion.GhostOptions{Label: r.time().String(), Precision: 0.01})
 	for _, step := range t {
 		if err := recorder.Add(time.Duration(step.ticks)*tick, motion.Pose{Position: step.at.Vec3()}); err != nil {
 			return record{}, err
 		}
 	}
-	ghost := recorder.Ghost()
-	store.Save(recordKey(r.course()), ghost.Bytes())
-	return record{ghost, r.time()}, nil
+	return record{recorder.Ghost(), r.time()}, nil
 }

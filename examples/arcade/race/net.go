@@ -48,6 +48,10 @@ func (s *session) Update(frame kit.Frame) error {
 	}
 	s.load(courses[max(level, 0)])
 	s.rounds.Play()
+	if now != s.refreshed && !s.setup.Unranked {
+		s.refreshed = now
+		s.leaderboard.refresh(s.room)
+	}
 
 	s.seat(s.pawns.Mine())
 	for _, seat := range s.seats {
@@ -69,6 +73,8 @@ func (s *session) Update(frame kit.Frame) error {
 			return err
 		}
 		s.report(seat)
+		s.submit(seat)
+		s.hideRecord = s.hideRecord != frame.Controls[seat.Player.ID()].Y.Pressed
 	}
 	s.animate(frame.Elapsed.Seconds())
 	return nil
