@@ -147,7 +147,11 @@ func TestManySubmitAtOnce(t *testing.T) {
 		b := open(t, shared)
 		all.Go(func() {
 			for i := range 200 {
-				if _, err := b.Submit(t.Context(), run("ada", float64(i*4+node))); err != nil && !errors.Is(err, fault.Conflict) {
+				err := error(fault.Conflict)
+				for errors.Is(err, fault.Conflict) {
+					_, err = b.Submit(t.Context(), run("ada", float64(i*4+node)))
+				}
+				if err != nil {
 					t.Error(err)
 				}
 			}
