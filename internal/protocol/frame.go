@@ -112,6 +112,9 @@ const readAhead = 4 << 10
 // Idle reports whether Next has certainly nothing to give.
 func (a *Assembler) Idle(from Source) bool { return len(a.buffer) == 0 && from.Readable() == 0 }
 
+// Held is the bytes that it has of frames to come.
+func (a *Assembler) Held() int { return len(a.buffer) }
+
 // Next returns the next whole frame, whose body is the caller's to keep. A frame
 // longer than most is given as Oversized and the rest of it is thrown away.
 func (a *Assembler) Next(from Source, most int) (f Frame, ok bool, err error) {

@@ -66,10 +66,8 @@ func (s *Session) drainRequests(now time.Duration) {
 func (s *Session) nextFrame() (protocol.Frame, bool) {
 	l := s.limits()
 	longest := max(protocol.LongestRequest(l, protocol.TypeUpdate), protocol.LongestRequest(l, protocol.TypeBequeath), protocol.LongestRequest(l, protocol.TypeSubmit))
-	if s.room == nil && s.helloBy == lane.Never {
-		longest = max(longest, protocol.LongestRequest(l, protocol.TypeJoin))
-	}
-	frame, ok, err := s.assembler.Next(s.link, longest)
+	frame, ok, err := s.assembler.Next(s.link, s.longestFrame(longest))
+	s.accountUpload(s.assembler.Held() - longest)
 	if err != nil {
 		s.hangUp("a frame's length is malformed")
 	}
@@ -96,7 +94,7 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 	}
 	switch {
 	case frame.Oversized > 0:
-		s.refuse(frame, protocol.RequestTooLong(s.limits(), frame.Type, frame.Oversized))
+		s.refuse(frame, s.errOversized(frame))
 	case frame.Type == protocol.TypeHello:
 		dispatch(s, now, frame, s.greet)
 	case frame.Type == protocol.TypeJoin:

@@ -41,6 +41,8 @@ type Session struct {
 	// helloBy is lane.Never once the Hello has been taken.
 	helloBy   time.Duration
 	assembler protocol.Assembler
+	// uploaded is the session's part of the node's uploadBytes.
+	uploaded int
 
 	standing
 
@@ -177,6 +179,7 @@ func (s *Session) end(now time.Duration) {
 
 // retire gives up the link's place on the node.
 func (s *Session) retire() {
+	s.accountUpload(0)
 	s.ended = true
 	s.loop.timers.set(&s.timer, lane.Never)
 	gate{s.loop.node}.Release(s.id)

@@ -3,6 +3,7 @@ package room
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -30,6 +31,8 @@ type pair struct {
 	t               failer
 	limits          *limits.Set
 	server, replica *State
+	// visits counts the peers admitted, who share three accounts.
+	visits int
 }
 
 func snapshot(s *State) []byte { return wire.Encode(nil, s.Layout) }
@@ -54,7 +57,7 @@ func changesLayout(changes *[]Change) func(*wire.Codec) {
 // and more claims than a table searches without its index.
 func newPair(t failer) *pair {
 	p := &pair{t: t, limits: limits.Defaults()}
-	p.limits[limits.RoomBytes], p.limits[limits.RoomObjects] = 1500, 8
+	p.limits[limits.RoomBytes], p.limits[limits.RoomObjects], p.limits[limits.AbsentPlayers] = 1500, 8, 4
 	p.server, _ = New(p.limits, Settings{}.WithDefaults(p.limits), nil)
 	p.replica = restored(t, snapshot(p.server))
 	for _, players := range []int{1, 2, 0} {
@@ -76,15 +79,16 @@ func newPair(t failer) *pair {
 }
 
 func (p *pair) admit(players int) {
-	changes, _ := p.server.Admit(p.limits, Party{Name: "peer", Players: make([]string, players)})
+	p.visits++
+	changes, _ := p.server.Admit(p.limits, Party{Account: fmt.Sprint("anon:", p.visits%3), Name: "peer", Players: make([]string, players)})
 	p.replicate(changes)
 }
 
 // decide returns no changes for an update that is refused.
 func (p *pair) decide(from PeerID, ops []Op) []Change {
-	before, header := snapshot(p.server), p.server.Header
+	before, header := whole(p.server), p.server.Header
 	outcome, err := p.server.Decide(p.limits, from, &Update{Term: p.server.Term, Round: p.server.Round, Ops: ops})
-	if err != nil && (!bytes.Equal(snapshot(p.server), before) || p.server.Header != header) {
+	if err != nil && (!bytes.Equal(whole(p.server), before) || p.server.Header != header) {
 		p.t.Fatalf("an update that was refused (%v) changed the room", err)
 	}
 	p.replicate(outcome.Changes)
@@ -107,8 +111,8 @@ func (p *pair) replicate(changes []Change) {
 			p.t.Fatalf("the %s has %+v, and the server %+v", who, s, p.server)
 		}
 	}
-	if p.server.Size() > p.limits[limits.RoomBytes] {
-		p.t.Fatalf("the room has grown to %d bytes", p.server.Size())
+	if p.server.Size()+p.server.absent.bytes > p.limits[limits.RoomBytes] {
+		p.t.Fatalf("the room has grown to %d bytes, and %d of absent players", p.server.Size(), p.server.absent.bytes)
 	}
 	if (p.server.Host != 0) != (p.server.Players.Len() > 0) {
 		p.t.Fatalf("the host of %d players is %d", p.server.Players.Len(), p.server.Host)
@@ -184,6 +188,10 @@ func TestReplicasFollowTheServerAndRefusalsChangeNothing(t *testing.T) {
 				p.admit(r.IntN(3))
 			case roll == 2 && p.server.Peers.Get(from) != nil:
 				p.replicate(p.server.Remove(from, allFit))
+			case roll == 3:
+				p.move()
+			case roll == 4 && step > 20:
+				p.checkSave()
 			case p.decide([]PeerID{from, p.server.Host}[roll%2], ops) != nil:
 				accepted++
 			default:

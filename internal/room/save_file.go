@@ -26,7 +26,7 @@ const (
 	saveHeader   = len(saveMagic) + 1 + 4
 	saveChecksum = 4
 
-	longestAccount = 1024
+	longestAccount = 1280
 )
 
 // LongestSave bounds the save of any room that is within the limits.
