@@ -77,7 +77,8 @@ func (r *Room) errLeft() *Error {
 }
 
 // Time is room time: the time since the room was created, which all peers agree
-// on to within a few milliseconds. It never runs backwards.
+// on to within a few milliseconds. It never runs backwards, and a room that is
+// loaded goes on from its save's.
 func (r *Room) Time() time.Duration {
 	if r.playback != nil {
 		return r.playback.now
