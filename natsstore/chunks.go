@@ -2,6 +2,7 @@ package natsstore
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -9,13 +10,12 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tandem/tandem/internal/store"
 )
 
 const (
-	// maxInline is the largest value that is written inside its head.
-	maxInline = 128 << 10
 	chunkSize = 512 << 10
 	// minPayload holds a chunk in base64, as a leader sends it.
 	minPayload = 768 << 10
@@ -23,6 +23,15 @@ const (
 	// when the head will never come.
 	maxUpload = 5 * time.Minute
 )
+
+// maxInline is the largest value that is written inside its head. To replace a head, NATS
+// may read all that its stream got since, so streams of large and lasting values stay small.
+func maxInline(b store.Bucket) int {
+	if b == store.Saves || b == store.Ghosts {
+		return 2 << 10
+	}
+	return 128 << 10
+}
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -88,11 +97,14 @@ func (s *natsStore) chunk(ctx context.Context, subject string) ([]byte, error) {
 	return m.Data, err
 }
 
-// discard removes an upload's chunks, and does not wait. If the request is lost, a sweep does it.
+// discard removes an upload's chunks. If that fails, a sweep does it.
 func (s *natsStore) discard(upload uploadID) {
-	if s.admit(reserveForDeletions) != nil {
-		return
+	s.purge(chunks, jetstream.StreamPurgeRequest{Subject: s.under(chunks, upload.String())})
+}
+
+// purge does not wait for an answer.
+func (s *natsStore) purge(b store.Bucket, request jetstream.StreamPurgeRequest) {
+	if data, err := json.Marshal(request); err == nil && s.admit(reserveForDeletions) == nil {
+		_ = s.conn.PublishRequest("$JS.API.STREAM.PURGE."+s.stream(b), s.replies.inbox+"none", data)
 	}
-	filter := fmt.Appendf(nil, `{"filter":%q}`, s.under(chunks, upload.String()))
-	_ = s.conn.PublishRequest("$JS.API.STREAM.PURGE."+s.stream(chunks), s.replies.inbox+"none", filter)
 }

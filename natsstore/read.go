@@ -98,12 +98,8 @@ func (s *natsStore) Keys(ctx context.Context, b store.Bucket, prefix string) ([]
 	if err := checkKey(prefix); err != nil && prefix != "" {
 		return nil, err
 	}
-	last, err := s.fromLeader(ctx, b, query{Last: s.under(b, prefix)})
-	if err != nil || last.Sequence == 0 {
-		return nil, err
-	}
 	keys := map[string]bool{}
-	err = s.scan(ctx, b, s.under(b, prefix), 0, last.Sequence, func(m message) error {
+	err := s.scanAll(ctx, b, prefix, func(m message) error {
 		key := s.keyOf(b, m.Subject)
 		keys[key] = true
 		if h, _ := parseHead(m.Data); h.kind == deleted {

@@ -16,6 +16,15 @@ const (
 	batchBytes    = 4 << 20
 )
 
+// scanAll visits the heads of the keys that start with prefix. Of two for a key, the later counts.
+func (s *natsStore) scanAll(ctx context.Context, b store.Bucket, prefix string, visit func(message) error) error {
+	newest, err := s.fromLeader(ctx, b, query{Last: s.under(b, prefix)})
+	if err != nil || newest.Sequence == 0 {
+		return err
+	}
+	return s.scan(ctx, b, s.under(b, prefix), 0, newest.Sequence, visit)
+}
+
 // scan visits, in order, the messages after a sequence that match filter, until it meets the
 // stream's end, at or past goal. Stopping at goal would miss a key that was written again
 // meanwhile. It needs no consumer, so no server holds anything that its death could lose.

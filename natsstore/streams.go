@@ -72,17 +72,21 @@ func checkKey(key string) error {
 
 func (s *natsStore) streamConfig(b store.Bucket) jetstream.StreamConfig {
 	config := jetstream.StreamConfig{
-		Name:              s.stream(b),
-		Subjects:          []string{s.under(b, "")},
-		Storage:           jetstream.FileStorage,
-		Replicas:          s.replicas,
-		MaxMsgsPerSubject: 1,
-		Duplicates:        2 * patience,
-		AllowDirect:       true,
-		Metadata:          map[string]string{formatField: format},
+		Name:        s.stream(b),
+		Subjects:    []string{s.under(b, "")},
+		Storage:     jetstream.FileStorage,
+		Replicas:    s.replicas,
+		Duplicates:  2 * patience,
+		AllowDirect: true,
+		Metadata:    map[string]string{formatField: format},
 	}
-	if b != chunks {
-		config.AllowMsgTTL = true
+	if b == chunks {
+		config.MaxMsgsPerSubject = 1
+	} else {
+		// Each head removes the one before by a rollup. MaxMsgsPerSubject would leave no trace
+		// of that on disk, so after a crash a deleted key whose marker had expired would come
+		// back: https://github.com/nats-io/nats-server/issues/8505
+		config.AllowRollup, config.AllowMsgTTL = true, true
 		config.RePublish = &jetstream.RePublish{Source: s.under(b, ""), Destination: s.told(b)}
 	}
 	return config

@@ -30,7 +30,7 @@ func (s *natsStore) Put(ctx context.Context, b store.Bucket, key string, value [
 	if err := s.admit(reserve + len(value)); err != nil {
 		return 0, err
 	}
-	if len(value) > maxInline {
+	if len(value) > maxInline(b) {
 		return s.putLarge(ctx, b, key, value, expect)
 	}
 	if expect != store.Any && expect%2 == 1 {
@@ -87,6 +87,9 @@ func (s *natsStore) replace(ctx context.Context, b store.Bucket, key string, h h
 // writeHead writes h if the key's message, marker or not, is the one expected.
 func (s *natsStore) writeHead(ctx context.Context, b store.Bucket, key string, h head, expect store.Revision) (sequence, error) {
 	m := &nats.Msg{Subject: s.subject(b, key), Data: h.encode(), Header: nats.Header{}}
+	if expect != store.Absent {
+		m.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
+	}
 	var id string
 	if s.Shared() { // nothing is sent twice to the embedded server
 		id = s.id + strconv.FormatUint(s.writes.Add(1), 36) + "."

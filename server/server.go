@@ -20,6 +20,7 @@ import (
 
 	"github.com/tandem/tandem/internal/bans"
 	"github.com/tandem/tandem/internal/boards"
+	"github.com/tandem/tandem/internal/keyfile"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/store"
@@ -156,7 +157,7 @@ func Start(options Options) (*Server, error) {
 }
 
 func (s *Server) build(options Options, set *limits.Set) error {
-	key, err := loadKey(options.Data)
+	key, err := keyfile.Load(options.Data)
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(serveCommand(), configCommand(), clientCommand(), benchCommand(), lagCommand(), motionCommand(), replayCommand())
+	root.AddCommand(backupCommand(), restoreCommand())
 	return root
 }
 

@@ -116,7 +116,7 @@ func deletion(t *testing.T, a, b store.Store) {
 
 func sizes(t *testing.T, a, b store.Store) {
 	key := store.Key("", "any text: *.> \r\n", "犬")
-	for i, size := range []int{0, 1, 128 << 10, 128<<10 + 1, 512 << 10, 512<<10 + 1, 3 << 20, 5} {
+	for i, size := range []int{0, 1, 2 << 10, 2<<10 + 1, 512 << 10, 512<<10 + 1, 3 << 20, 5} {
 		value := Noise(byte(i), size)
 		Holds(t, b, store.Ghosts, key, value, Put(t, a, store.Ghosts, key, value, store.Any))
 	}

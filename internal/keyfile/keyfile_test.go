@@ -1,4 +1,4 @@
-package server
+package keyfile
 
 import (
 	"encoding/base64"

@@ -1,4 +1,5 @@
-package server
+// Package keyfile keeps a server's key in its data folder.
+package keyfile
 
 import (
 	"bytes"
@@ -6,12 +7,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tandem/tandem/internal/udp"
+	"github.com/tandem/tandem/internal/wholefile"
 )
 
 // The key file is text: a line with keyHeader and the format's version, and a
@@ -22,16 +25,24 @@ const (
 	keyVersion = "1"
 )
 
-// loadKey returns the key in the data folder, making both if need be.
-func loadKey(folder string) (udp.Key, error) {
+// Load returns the key in the data folder, making both if need be. With no folder, it is new.
+func Load(folder string) (udp.Key, error) {
 	if folder == "" {
 		return udp.NewKey(rand.Reader)
 	}
+	key, err := Read(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		if key, err = udp.NewKey(rand.Reader); err == nil {
+			err = Write(folder, key)
+		}
+	}
+	return key, err
+}
+
+// Read returns the key in the data folder, or an error that wraps fs.ErrNotExist.
+func Read(folder string) (udp.Key, error) {
 	path := filepath.Join(folder, keyFile)
 	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		text, err = createKey(path)
-	}
 	if err != nil {
 		return udp.Key{}, fmt.Errorf("cannot use the data folder %s: %w", folder, err)
 	}
@@ -55,25 +66,18 @@ func parseKey(text []byte) (udp.Key, error) {
 	return udp.Key{}, errors.New("it is not a server key; restore it, or delete it to get a new key, which clients must then pin")
 }
 
-// createKey writes the file whole or not at all.
-func createKey(path string) ([]byte, error) {
-	key, err := udp.NewKey(rand.Reader)
+// Write makes the data folder if need be, and writes the file whole or not at all.
+func Write(folder string, key udp.Key) error {
+	err := os.MkdirAll(folder, 0o700)
+	if err == nil {
+		err = wholefile.Write(filepath.Join(folder, keyFile), func(file io.Writer) error {
+			private := key.Private()
+			_, err := fmt.Fprintf(file, "%s %s\n%s\n", keyHeader, keyVersion, base64.RawURLEncoding.EncodeToString(private[:]))
+			return err
+		})
+	}
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("cannot use the data folder %s: %w", folder, err)
 	}
-	private := key.Private()
-	text := fmt.Appendf(nil, "%s %s\n%s\n", keyHeader, keyVersion, base64.RawURLEncoding.EncodeToString(private[:]))
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), keyFile+".*")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return nil, err
-	}
-	return text, os.Rename(file.Name(), path)
+	return nil
 }
