@@ -106,7 +106,11 @@ func (s *Session) prepare(join *pendingJoin) {
 		if join.failed == nil && join.Load != "" {
 			join.Saved, join.failed = node.saves.Load(ctx, app.ID, account.ID, join.Load)
 		}
-	}, func(s *Session) { s.waiting, join.prepared = false, true })
+	}, func(s *Session) {
+		if s.waiting, join.prepared = false, true; join.Load != "" {
+			s.charge(s.loop.now, 0, len(join.Saved)) // as if it had been sent
+		}
+	})
 }
 
 // create reports false if another loop made a fitting room first.

@@ -64,7 +64,7 @@ func describe(s *State) string {
 		fmt.Fprintln(&b, p.ID, p.Name, fieldsOf(&p.Props))
 	}
 	for o := range s.Objects.All() {
-		fmt.Fprintln(&b, o.ID, "of", o.Owner, o.Traits, fieldsOf(&o.Props), o.Stream.Value, o.Stream.Written)
+		fmt.Fprintf(&b, "%d of %d %v %v %v %v\n", o.ID, o.Owner, o.Traits, fieldsOf(&o.Props), o.Stream.Value, o.Stream.Written)
 	}
 	return b.String()
 }

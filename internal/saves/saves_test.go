@@ -33,7 +33,7 @@ func (d *disk) Put(ctx context.Context, b store.Bucket, key string, value []byte
 
 type shelf struct {
 	Slots
-	*disk
+	disk *disk
 	t *testing.T
 }
 
@@ -94,7 +94,7 @@ func TestAFullDiskLeavesTheOldSaveOrTheNew(t *testing.T) {
 	for writes, want := range []string{large, large + "new"} {
 		s := newShelf(t)
 		s.mustSave(large, Moment{})
-		s.writesLeft = writes
+		s.disk.writesLeft = writes
 		if err := s.save(large+"new", Moment{}, unfenced); (err == nil) != (writes > 0) {
 			t.Errorf("with room for %d writes it gives %v", writes, err)
 		}
@@ -105,11 +105,11 @@ func TestAFullDiskLeavesTheOldSaveOrTheNew(t *testing.T) {
 func TestAListingDoesNotReadLargeSaves(t *testing.T) {
 	s := newShelf(t)
 	s.mustSave(string(make([]byte, 1<<20)), Moment{})
-	if labels, _ := s.List(t.Context(), "app", "ada"); len(labels) != 1 || s.read > 100 {
-		t.Errorf("it read %d bytes for %+v", s.read, labels)
+	if labels, _ := s.List(t.Context(), "app", "ada"); len(labels) != 1 || s.disk.read > 100 {
+		t.Errorf("it read %d bytes for %+v", s.disk.read, labels)
 	}
-	err := s.Slots.Delete(t.Context(), "app", "ada", "one")
-	if keys, _ := s.Keys(t.Context(), store.Saves, ""); err != nil || len(keys) > 0 {
+	err := s.Delete(t.Context(), "app", "ada", "one")
+	if keys, _ := s.disk.Keys(t.Context(), store.Saves, ""); err != nil || len(keys) > 0 {
 		t.Errorf("deleting it leaves %q: %v", keys, err)
 	}
 }
