@@ -34,7 +34,7 @@ func (d *disk) Put(ctx context.Context, b store.Bucket, key string, value []byte
 type shelf struct {
 	Slots
 	disk *disk
-	t *testing.T
+	t    *testing.T
 }
 
 func newShelf(t *testing.T) shelf {
