@@ -99,12 +99,14 @@ func (s *natsStore) chunk(ctx context.Context, subject string) ([]byte, error) {
 
 // discard removes an upload's chunks. If that fails, a sweep does it.
 func (s *natsStore) discard(upload uploadID) {
-	s.purge(chunks, jetstream.StreamPurgeRequest{Subject: s.under(chunks, upload.String())})
+	if s.admit(reserveForDeletions) == nil {
+		s.purge(chunks, jetstream.StreamPurgeRequest{Subject: s.under(chunks, upload.String())})
+	}
 }
 
 // purge does not wait for an answer.
 func (s *natsStore) purge(b store.Bucket, request jetstream.StreamPurgeRequest) {
-	if data, err := json.Marshal(request); err == nil && s.admit(reserveForDeletions) == nil {
+	if data, err := json.Marshal(request); err == nil {
 		_ = s.conn.PublishRequest("$JS.API.STREAM.PURGE."+s.stream(b), s.replies.inbox+"none", data)
 	}
 }

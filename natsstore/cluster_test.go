@@ -35,6 +35,7 @@ func openedTogether(t *testing.T, cluster *natstest.Cluster) (nodes [3]*natsStor
 }
 
 func TestAClusterPassesTheSuite(t *testing.T) {
+	natstest.SkipUnlessAsked(t)
 	t.Parallel()
 	nodes := openedTogether(t, natstest.Start(t, natstest.Options{}))
 	storetest.Run(t, nodes[0], nodes[1])

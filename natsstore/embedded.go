@@ -1,6 +1,7 @@
 package natsstore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,9 +29,9 @@ type embedded struct {
 	log    *slog.Logger
 	lock   *os.File
 	server atomic.Pointer[server.Server]
-	// failed says that a write has failed all the same, and the server needs a restart.
-	failed atomic.Bool
-	full   atomic.Bool
+	// sound ends if a write fails all the same. The server then needs a restart.
+	sound atomic.Pointer[context.Context]
+	full  atomic.Bool
 
 	mu     sync.Mutex // held to restart or close
 	closed bool
@@ -39,7 +40,7 @@ type embedded struct {
 func startEmbedded(folder string, log *slog.Logger) (_ *embedded, err error) {
 	e := &embedded{folder: folder, log: log}
 	if e.lock, err = claimFolder(folder); err == nil {
-		if err = e.start(); err == nil {
+		if err = e.start(func() error { return nil }); err == nil {
 			return e, nil
 		}
 		e.lock.Close()
@@ -47,7 +48,8 @@ func startEmbedded(folder string, log *slog.Logger) (_ *embedded, err error) {
 	return nil, fmt.Errorf("cannot use the store in %s: %w", folder, err)
 }
 
-func (e *embedded) start() error {
+// start lets writes through once ready has returned.
+func (e *embedded) start(ready func() error) error {
 	nats, err := server.NewServer(&server.Options{
 		ServerName: "tandem",
 		DontListen: true,
@@ -62,17 +64,19 @@ func (e *embedded) start() error {
 	if err != nil {
 		return err
 	}
-	log := &serverLog{log: e.log, failed: &e.failed}
-	nats.SetLogger(log, false, false)
+	sound, fail := context.WithCancelCause(context.Background())
+	nats.SetLogger(&serverLog{e.log, fail}, false, false)
 	nats.Start()
-	if fatal := log.fatal.Load(); fatal != nil || !nats.ReadyForConnections(patience) {
+	if !nats.JetStreamEnabled() || !nats.ReadyForConnections(patience) {
+		fail(errors.New("NATS did not start"))
 		nats.Shutdown()
-		if fatal != nil {
-			return errors.New(*fatal)
-		}
-		return errors.New("NATS did not start")
+		return context.Cause(sound)
 	}
 	e.server.Store(nats)
+	if err := ready(); err != nil {
+		fail(err)
+	}
+	e.sound.Store(&sound)
 	return nil
 }
 
@@ -84,8 +88,11 @@ func (e *embedded) InProcessConn() (net.Conn, error) {
 	return nil, errNoLeader
 }
 
-// admit readies the server for a write, unless fewer bytes than these are free.
-func (e *embedded) admit(bytes uint64) error {
+// health ends when the running server stops taking writes.
+func (e *embedded) health() context.Context { return *e.sound.Load() }
+
+// checkRoom fails if fewer bytes than these are free.
+func (e *embedded) checkRoom(bytes uint64) error {
 	free, err := freeBytes(e.folder)
 	if err != nil {
 		free = ^uint64(0) // the write itself will tell
@@ -100,23 +107,18 @@ func (e *embedded) admit(bytes uint64) error {
 	if free < bytes {
 		return store.ErrFull
 	}
-	if e.failed.Load() {
-		return e.restart()
-	}
 	return nil
 }
 
-func (e *embedded) restart() error {
+func (e *embedded) restart(ready func() error) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.closed || !e.failed.Load() {
+	if e.closed || e.health().Err() == nil {
 		return nil
 	}
 	e.log.Warn("restarting the embedded NATS after a failed write")
 	e.stop()
-	err := e.start()
-	e.failed.Store(err != nil)
-	return err
+	return e.start(ready)
 }
 
 func (e *embedded) stop() {

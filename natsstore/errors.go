@@ -3,7 +3,6 @@ package natsstore
 import (
 	"errors"
 	"net"
-	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -22,7 +21,6 @@ const (
 	codeStorageFull     jetstream.ErrorCode = 10047
 	codeStreamNameTaken jetstream.ErrorCode = 10058
 	codeWrongSequence   jetstream.ErrorCode = 10071
-	codeStoreFailed     jetstream.ErrorCode = 10077
 	codeStreamOffline   jetstream.ErrorCode = 10118
 	codeSameIDInFlight  jetstream.ErrorCode = 10158
 	codeSameKeyInFlight jetstream.ErrorCode = 10164
@@ -48,13 +46,8 @@ func passes(err error) bool {
 	return broken || errors.Is(err, errNoLeader) || errors.Is(err, nats.ErrNoResponders) || errors.Is(err, nats.ErrReconnectBufExceeded)
 }
 
+// isFull reports whether an outside NATS has reached a limit on its storage.
 func isFull(err error) bool {
-	switch codeOf(err) {
-	case codeAccountFull, codeServerFull, codeStorageFull:
-		return true
-	case codeStoreFailed:
-		text := err.Error()
-		return strings.Contains(text, "no space left") || strings.Contains(text, "not enough space") || strings.Contains(text, "quota exceeded")
-	}
-	return false
+	code := codeOf(err)
+	return code == codeAccountFull || code == codeServerFull || code == codeStorageFull
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -61,7 +62,9 @@ func TestADiskThatFillsUnderAWriteCorruptsNothingAndTheStoreRecovers(t *testing.
 	fill()
 	for _, subject := range []string{s.subject(store.Saves, key), s.chunkSubject(store.Saves, key, newUploadID(), 0)} {
 		_, _, err := s.publish(ctx, &nats.Msg{Subject: subject, Data: head{value: value[:64<<10]}.encode()})
-		storetest.Want(t, err, store.ErrFull)
+		if err == nil || !strings.Contains(err.Error(), "no space left") {
+			t.Fatalf("a write gave %v", err)
+		}
 	}
 	staysReadable()
 	storetest.Want(t, os.Remove(filler), nil)

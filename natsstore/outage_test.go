@@ -113,3 +113,13 @@ func TestASlowFollowerMissesNoKey(t *testing.T) {
 		t.Errorf("it was told of %d, error %v", told, err)
 	}
 }
+
+func TestAnOutsideServerAtItsLimitSaysThatItIsFull(t *testing.T) {
+	t.Parallel()
+	const limited = "accounts { game { jetstream { max_file: 1MB }, users: [{user: ada}] } }\nno_auth_user: ada"
+	s := opened(t, Options{URL: natstest.Start(t, natstest.Options{Servers: 1, Config: limited}).URL()})
+	_, err := s.Put(t.Context(), store.Saves, store.Key("slot"), make([]byte, 2<<20), store.Any)
+	storetest.Want(t, err, store.ErrFull)
+	awaitUploads(t, s, 0)
+	storetest.Put(t, s, store.Saves, store.Key("slot"), make([]byte, 1<<19), store.Any)
+}

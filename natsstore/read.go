@@ -38,7 +38,7 @@ func (q query) encode() []byte {
 // fromLeader asks the stream's leader. The jetstream package would ask any replica.
 func (s *natsStore) fromLeader(ctx context.Context, b store.Bucket, q query) (found message, err error) {
 	request := &nats.Msg{Subject: "$JS.API.STREAM.MSG.GET." + s.stream(b), Data: q.encode()}
-	_, err = s.request(ctx, request, func(data []byte) error {
+	_, err = s.request(ctx, request, nil, func(data []byte) error {
 		var reply struct {
 			Message message             `json:"message"`
 			Error   *jetstream.APIError `json:"error"`

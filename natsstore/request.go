@@ -69,19 +69,26 @@ const (
 )
 
 // request sends m until read takes a reply or returns an error that will not pass.
-// repeated reports that a copy other than the one answered may have arrived.
-func (s *natsStore) request(ctx context.Context, m *nats.Msg, read func(reply []byte) error) (repeated bool, err error) {
+// repeated reports that a copy other than the one answered may have arrived. If once is
+// set, silence does not make it send again, and it waits only until once ends.
+func (s *natsStore) request(ctx context.Context, m *nats.Msg, once context.Context, read func(reply []byte) error) (repeated bool, err error) {
 	var arrivals chan *nats.Msg
 	m.Reply, arrivals = s.replies.expect()
 	defer s.replies.forget(m.Reply)
 
+	var failed <-chan struct{}
+	if once != nil {
+		failed = once.Done()
+	}
 	began, pause, cause := time.Now(), firstPause, errNoLeader
 	timer := time.NewTimer(patience)
 	defer timer.Stop()
 	for send := true; ctx.Err() == nil && time.Since(began) < patience; {
 		if send {
-			if err = s.conn.PublishMsg(m); err == nil && s.Shared() {
+			if err = s.conn.PublishMsg(m); err == nil && once == nil {
 				timer.Reset(resendAfter)
+			} else if err == nil {
+				timer.Reset(patience)
 			}
 		}
 		if err != nil {
@@ -100,6 +107,8 @@ func (s *natsStore) request(ctx context.Context, m *nats.Msg, read func(reply []
 			}
 		case <-timer.C:
 			send, repeated = true, repeated || err == nil
+		case <-failed:
+			return false, fmt.Errorf("the embedded NATS could not write: %w", context.Cause(once))
 		case <-ctx.Done():
 		case <-s.life.Done():
 			return repeated, errClosed

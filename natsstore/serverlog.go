@@ -1,19 +1,19 @@
 package natsstore
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
-	"sync/atomic"
 )
 
-// serverLog passes on the embedded server's warnings and errors.
+// serverLog passes on the warnings and errors of one run of the embedded server.
 type serverLog struct {
-	log   *slog.Logger
-	fatal atomic.Pointer[string]
-	// failed is set when a stream stops taking writes. Work in the background, such as
-	// compaction, can cause that, and only the log tells of it.
-	failed *atomic.Bool
+	log *slog.Logger
+	// fail is called when a stream stops taking writes. NATS does not answer the write that
+	// failed, so only the log tells of it.
+	fail context.CancelCauseFunc
 }
 
 func (*serverLog) Noticef(string, ...any) {}
@@ -27,11 +27,11 @@ func (l *serverLog) Warnf(format string, args ...any) {
 func (l *serverLog) Errorf(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
 	if strings.Contains(text, "ritical write error") || strings.Contains(text, "will be DISABLED") {
-		l.failed.Store(true)
+		l.fail(errors.New(text))
 	}
 	l.log.Error("the embedded NATS reports an error", "error", text)
 }
 
 func (l *serverLog) Fatalf(format string, args ...any) {
-	l.fatal.Store(new(fmt.Sprintf(format, args...)))
+	l.fail(fmt.Errorf(format, args...))
 }

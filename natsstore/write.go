@@ -123,7 +123,11 @@ func (s *natsStore) writeHead(ctx context.Context, b store.Bucket, key string, h
 
 // publish returns once a stream has stored m.
 func (s *natsStore) publish(ctx context.Context, m *nats.Msg) (at sequence, repeated bool, err error) {
-	repeated, err = s.request(ctx, m, func(data []byte) error {
+	var once context.Context
+	if s.embedded != nil {
+		once = s.embedded.health()
+	}
+	repeated, err = s.request(ctx, m, once, func(data []byte) error {
 		var ack struct {
 			Sequence sequence            `json:"seq"`
 			Error    *jetstream.APIError `json:"error"`
@@ -137,19 +141,20 @@ func (s *natsStore) publish(ctx context.Context, m *nats.Msg) (at sequence, repe
 		at = ack.Sequence
 		return nil
 	})
-	if s.embedded != nil && codeOf(err) == codeStoreFailed {
-		s.embedded.failed.Store(true)
-	}
 	if isFull(err) && !repeated {
 		err = fmt.Errorf("%w: %w", store.ErrFull, err)
 	}
 	return at, repeated, err
 }
 
-// admit fails unless the embedded store's disk has this many bytes free.
+// admit readies the embedded store for a write, unless its disk has fewer bytes free than these.
 func (s *natsStore) admit(bytes int) error {
 	if s.embedded == nil {
 		return nil
 	}
-	return s.embedded.admit(uint64(bytes))
+	if err := s.embedded.checkRoom(uint64(bytes)); err != nil || s.embedded.health().Err() == nil {
+		return err
+	}
+	// The reads of finishRollups also wait for the client to connect again.
+	return s.embedded.restart(func() error { return s.finishRollups(s.life) })
 }
