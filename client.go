@@ -103,7 +103,7 @@ func (c *Client) Poll() {
 	core, now := c.pump.Lock()
 	core.Polled(now)
 	if c.inRoom() {
-		c.room.frameTime = max(core.ServerTime(now)-c.room.origin, 0)
+		c.room.frameTime = c.room.timeOn(core, now)
 	}
 	c.reconnecting = core.Reconnecting()
 	if len(c.inbox.Frames) == 0 && !c.unfinished {

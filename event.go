@@ -99,9 +99,10 @@ type (
 	// SettingsChanged is the host changing the room's [Settings].
 	SettingsChanged struct{}
 
-	// Reset says that this peer fell too far behind to be sent every event. The
-	// room has been replaced by its present state; rebuild what you keep of it.
-	Reset struct{}
+	// Reset says that this peer fell too far behind to be sent every event, or that the
+	// server Crashed and the room's last moments are lost. The room has been replaced by its
+	// present state; rebuild what you keep of it.
+	Reset struct{ Crashed bool }
 	// Closed is the last event. Err is nil if this peer asked to leave.
 	Closed struct{ Err error }
 

@@ -64,11 +64,9 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 	case protocol.TypeReset:
 		return c.inRoom() && read(frame, c.room.reset)
 	case protocol.TypeRemoved:
-		return c.inRoom() && read(frame, func(m *protocol.Removed) bool {
-			c.room.end(m.Err)
-			c.abandonThrough(m.Decided)
-			return true
-		})
+		return read(frame, c.removed)
+	case protocol.TypeRedirect:
+		c.renewWatches()
 	case protocol.TypeDelivered:
 		if payload, ok := protocol.ReadPayload(frame); ok && c.inRoom() {
 			c.room.takePayload(payload)
@@ -76,6 +74,16 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 		}
 		return !c.inRoom() || read(frame, c.room.delivered)
 	}
+	return true
+}
+
+func (c *Client) removed(m *protocol.Removed) bool {
+	if c.inRoom() {
+		c.room.end(m.Err)
+	} else if !m.Crashed {
+		return false
+	}
+	c.abandon(m.Decided, m.Crashed)
 	return true
 }
 

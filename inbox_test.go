@@ -1,19 +1,27 @@
 package tandem
 
 import (
+	"crypto/rand"
+	"net/netip"
 	"testing"
 
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/session"
 )
 
 // silence is a network on which nothing ever comes.
 type silence struct{ pump.Wire }
 
 func (silence) Open(p *pump.Pump) pump.Wire { return silence{pump.Sockets{}.Open(p)} }
-func (silence) Start(string)                {}
+
+func (silence) Routes(pump.Target) ([]session.Route, *Error) {
+	return []session.Route{session.UDPRoute{Addrs: []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:1")}, Rand: rand.Reader}}, nil
+}
+
+func (silence) Send(netip.AddrPort, []byte) {}
 
 // A server that is not pinned may be anybody, so a client must stand any frames.
 // If it is still in the room after them, that room must be one that it can read.

@@ -172,8 +172,9 @@ func (c *Client) entered(m *protocol.Entered) bool {
 	}
 	r := c.joining.room
 	r.state, r.self, r.created, r.origin, r.catchingUp = *m.State, m.Peer, m.Created, m.Origin, true
-	r.frameTime = r.Time()
-	core, _ := c.pump.Lock()
+	core, now := c.pump.Lock()
+	r.era = core.Era()
+	r.frameTime = r.timeOn(core, now)
 	core.Enter(m.Beat, m.State.Settings)
 	c.pump.Unlock()
 	c.room = r

@@ -2,6 +2,7 @@ package tandem
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -119,51 +120,71 @@ func (c *Client) WatchList(options ListOptions, show func(Page, error)) *Watch {
 
 // A Watch follows a page of the room list.
 type Watch struct {
-	client *Client
-	id     protocol.RequestID
-	live   bool
-	show   func(Page, error)
-	rooms  []Listing
-	next   Cursor
+	client  *Client
+	request protocol.List
+	show    func(Page, error)
+	rooms   []Listing
+	next    Cursor
 }
 
 // Stop ends the watch.
 func (w *Watch) Stop() {
-	if w.client.watches[w.id] == w {
-		delete(w.client.watches, w.id)
+	if w.client.watches[w.request.ID] == w {
+		delete(w.client.watches, w.request.ID)
 		// If this cannot be sent, pages keep coming and are ignored.
-		_ = w.client.write(protocol.Append(nil, &protocol.Unwatch{List: w.id}))
+		_ = w.client.write(protocol.Append(nil, &protocol.Unwatch{List: w.request.ID}))
 	}
 }
 
 func (c *Client) list(options ListOptions, live bool, show func(Page, error)) *Watch {
-	w := &Watch{client: c, id: c.nextID(), live: live, show: show}
 	filter, err := conditions(options.Filter)
+	w := &Watch{client: c, show: show}
+	w.request = protocol.List{Watch: live, Joinable: options.Joinable, After: uint64(options.After), Size: options.PageSize, Filter: filter}
 	if options.PageSize < 0 {
 		err = fault.New(fault.BadRequest, "PageSize (%d) cannot be negative", options.PageSize)
 	}
-	if err == nil {
-		err = c.ask(&protocol.List{
-			ID: w.id, Watch: live, Joinable: options.Joinable, After: uint64(options.After), Size: options.PageSize, Filter: filter,
-		}, w.answered)
-	}
 	if err != nil {
 		show(Page{}, err)
-		return w
+	} else {
+		w.start()
+	}
+	return w
+}
+
+func (w *Watch) start() {
+	c, id := w.client, w.client.nextID()
+	w.request.ID = id
+	err := c.ask(&w.request, func(_ []int64, err *Error) {
+		if w.request.ID == id {
+			w.answered(nil, err)
+		}
+	})
+	if err != nil {
+		w.show(Page{}, err)
+		return
 	}
 	if c.watches == nil {
 		c.watches = map[protocol.RequestID]*Watch{}
 	}
-	c.watches[w.id] = w
-	return w
+	c.watches[id] = w
+}
+
+// renewWatches follows a move to another node, which knows nothing of them.
+func (c *Client) renewWatches() {
+	for _, id := range slices.Sorted(maps.Keys(c.watches)) {
+		if w := c.watches[id]; w != nil {
+			w.Stop()
+			w.start()
+		}
+	}
 }
 
 func (w *Watch) answered(_ []int64, err *Error) {
-	if w.client.watches[w.id] != w {
+	if w.client.watches[w.request.ID] != w {
 		return
 	}
-	if err != nil || !w.live {
-		delete(w.client.watches, w.id)
+	if err != nil || !w.request.Watch {
+		delete(w.client.watches, w.request.ID)
 	}
 	w.show(Page{slices.Clone(w.rooms), w.next}, plain(err))
 }

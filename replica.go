@@ -249,6 +249,7 @@ func (r *Room) reset(m *protocol.Reset) bool {
 		}
 	}
 	m.State.KeepNewerStreams(&r.state, r.self)
+	old := r.state
 	// The server gives its errands again, but has yet to decide the runs under way.
 	r.errands.waiting, r.errands.refused = nil, nil
 	r.errands.drop(func(e *errand) bool {
@@ -256,12 +257,14 @@ func (r *Room) reset(m *protocol.Reset) bool {
 	})
 	r.state = *m.State
 	r.dropOldInheritance()
-	r.adoptStreams()
+	if r.adoptStreams(); m.Crashed {
+		r.restoreStreams(&old)
+	}
 	if r.observer != nil {
 		r.observer.Snapshot(r.Time(), &r.state)
 	}
-	r.emit(Reset{})
-	r.client.abandonThrough(m.Decided)
+	r.emit(Reset{Crashed: m.Crashed})
+	r.client.abandon(m.Decided, m.Crashed)
 	return true
 }
 

@@ -147,11 +147,15 @@ func (c *Client) takeOpen() openRequest {
 	return request
 }
 
-// abandonThrough fails the requests up to id, whose answers will not come.
-func (c *Client) abandonThrough(id protocol.RequestID) {
+// abandon fails the requests up to id, whose answers will not come.
+func (c *Client) abandon(id protocol.RequestID, crashed bool) {
+	why := "this client fell too far behind to get the answer"
+	if crashed {
+		why = "the server crashed"
+		c.abandonStoredThrough(id, fault.New(fault.OutcomeUnknown, "%s", why))
+	}
 	for len(c.open) > 0 && c.open[0].id <= id {
-		c.takeOpen().finish(nil, fault.New(fault.OutcomeUnknown,
-			"this client fell too far behind to get the answer; the room's state shows what happened"))
+		c.takeOpen().finish(nil, fault.New(fault.OutcomeUnknown, "%s; the room's state shows what happened", why))
 	}
 }
 
@@ -160,7 +164,7 @@ func (c *Client) answer(id protocol.RequestID, results []int64, err *Error) {
 	if id == 0 {
 		return
 	}
-	if c.abandonThrough(id - 1); len(c.open) > 0 && c.open[0].id == id {
+	if c.abandon(id-1, false); len(c.open) > 0 && c.open[0].id == id {
 		c.takeOpen().finish(results, err)
 	}
 }

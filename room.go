@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/session"
 )
 
 // A Room is this peer's copy of a room. It changes only inside Poll. After the
@@ -18,8 +19,10 @@ type Room struct {
 	visit  protocol.Visit
 	// origin is the server's clock at room time zero.
 	origin time.Duration
-	// frameTime is room time at the last Poll.
-	frameTime time.Duration
+	// era is that of the clock which origin is on.
+	era int
+	// frameTime is room time at the last Poll, and lastTime when it was last read.
+	frameTime, lastTime time.Duration
 
 	created, catchingUp, leaving, ended bool
 	err                                 *Error
@@ -85,7 +88,15 @@ func (r *Room) Time() time.Duration {
 	}
 	core, now := r.client.pump.Lock()
 	defer r.client.pump.Unlock()
-	return max(core.ServerTime(now)-r.origin, 0)
+	return r.timeOn(core, now)
+}
+
+// timeOn stands still once the client has gone on to another node without the room.
+func (r *Room) timeOn(core *session.Core, now time.Duration) time.Duration {
+	if core.Era() == r.era {
+		r.lastTime = max(core.ServerTime(now)-r.origin, 0)
+	}
+	return r.lastTime
 }
 
 // Self is this peer.

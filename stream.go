@@ -178,6 +178,20 @@ func (r *Room) adoptStreams() {
 	}
 }
 
+// restoreStreams follows a crash: a checkpoint's values are older than their writer's own.
+func (r *Room) restoreStreams(old *room.State) {
+	core, now := r.client.pump.Lock()
+	defer r.client.pump.Unlock()
+	for object := range r.state.Objects.All() {
+		was := old.Objects.Get(object.ID)
+		if was == nil || len(was.Stream.Value) == 0 || old.Writer(was) != r.self || r.state.Writer(object) != r.self {
+			continue
+		}
+		object.SetStream(&was.Stream)
+		object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &was.Stream)
+	}
+}
+
 // settle gets an object's newest value to the server before the next request.
 func (r *Room) settle(id ObjectID) {
 	if r.gone() == nil {

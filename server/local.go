@@ -41,7 +41,7 @@ func (l *locals) add(w *localWire) {
 	if l.wires == nil {
 		l.wires = map[netip.AddrPort]*localWire{}
 	}
-	for !w.addr.IsValid() || l.wires[w.addr] != nil {
+	for !w.addr.IsValid() || l.wires[w.addr] != nil && l.wires[w.addr] != w {
 		l.last++
 		w.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, byte(l.last >> 16), byte(l.last >> 8), byte(l.last)}), 0)
 	}
@@ -65,13 +65,12 @@ type localWire struct {
 	letter batch
 }
 
-func (w *localWire) Start(string) {
+func (w *localWire) Routes(pump.Target) ([]session.Route, *fault.Error) {
 	if w.server.stopping.Load() {
-		w.Pump.Fail(fault.New(fault.Unreachable, "the server in this process has been closed"))
-		return
+		return nil, fault.New(fault.Unreachable, "the server in this process has been closed")
 	}
 	w.server.locals.add(w)
-	w.Pump.Dial(session.UDPRoute{Addrs: []netip.AddrPort{localServer}, Rand: rand.Reader})
+	return []session.Route{session.UDPRoute{Addrs: []netip.AddrPort{localServer}, Rand: rand.Reader}}, nil
 }
 
 func (w *localWire) Send(_ netip.AddrPort, packet []byte) {

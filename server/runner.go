@@ -49,7 +49,7 @@ func newRunner(s *Server, index, loops int) *runner {
 
 func (r *runner) run() {
 	loop := r.server.node.Loops[r.index]
-	deadline := lane.Never
+	deadline := r.server.now()
 	for !r.server.stopping.Load() {
 		count := r.await(deadline)
 		r.packets = r.packets[:0]

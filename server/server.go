@@ -20,6 +20,7 @@ import (
 
 	"github.com/tandem/tandem/internal/bans"
 	"github.com/tandem/tandem/internal/boards"
+	"github.com/tandem/tandem/internal/cluster"
 	"github.com/tandem/tandem/internal/keyfile"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/relay"
@@ -88,6 +89,7 @@ const mostLoops = 256
 // A Server runs rooms until it is closed. Any goroutine may use it.
 type Server struct {
 	node       *relay.Node
+	cluster    *cluster.Node // nil without Options.Store
 	key        udp.PublicKey
 	started    time.Time
 	listener   *listener // nil without Options.Listen
@@ -187,8 +189,19 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		config.Shells = append(config.Shells, s.runners[i])
 	}
 	s.key = key.Public()
-	if s.node, err = relay.NewNode(config); err != nil {
+	if config.Cluster, err = s.clusterConfig(options); err != nil {
 		return err
+	}
+	joining, cancel := context.WithTimeout(s.life, jobTimeout)
+	defer cancel()
+	if s.node, err = relay.NewNode(joining, config); err != nil {
+		return err
+	}
+	if s.cluster = s.node.Cluster(); s.cluster != nil {
+		s.jobs.Go(func() {
+			<-s.life.Done()
+			s.cluster.Stop()
+		})
 	}
 	s.offers, err = s.plugIn(options.WebTransport, sockets)
 	return err

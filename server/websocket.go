@@ -22,7 +22,7 @@ func (s *Server) attach(from netip.AddrPort, link lane.Link) (poke func(), refus
 	s.attaching.Lock()
 	defer s.attaching.Unlock()
 	if s.stopping.Load() {
-		return nil, fault.New(fault.Closed, "the server is shutting down")
+		return nil, fault.New(fault.Unreachable, "the server is shutting down")
 	}
 	session, refused := s.node.Attach(s.now(), from, link)
 	if refused != nil {

@@ -33,7 +33,10 @@ type ChaosOptions struct {
 	Room tandem.RoomOptions
 	// Sim configures each run. Its Seed is the first seed. With no Link, the seed
 	// picks one for each bot. RecordTo gets only the shrunk run of a failure.
+	// With Nodes, the faults include restarts of the room's node, which lose nothing.
 	Sim Options
+	// Crashes adds crashes of the room's node, after which the last 2 s are lost. It needs Sim.Nodes.
+	Crashes bool
 }
 
 // A Game is what [Chaos] plays, for one run.
@@ -130,6 +133,8 @@ func (o ChaosOptions) complete(t T) ChaosOptions {
 	switch {
 	case o.Seeds < 1 || o.Peers < 1 || o.Duration < 0:
 		t.Fatalf("tandemtest: Seeds (%d), Peers (%d) and Duration (%v) must be positive", o.Seeds, o.Peers, o.Duration)
+	case o.Crashes && o.Sim.Nodes == 0:
+		t.Fatalf("tandemtest: Crashes needs Sim.Nodes")
 	case o.Room.Spectator || o.Room.Headless || o.Room.HostLoss != tandem.AppointPlayer:
 		t.Fatalf("tandemtest: Chaos needs bots that can be host; leave Spectator, Headless and HostLoss unset")
 	}

@@ -18,12 +18,23 @@ func (t *trial) inflict(f mishap, when string) {
 		t.connect(f.bot)
 		t.record(f, botName(f.bot)+" "+words, when)
 	case serverFrozen:
-		t.sim.FreezeServer(f.length)
+		t.sim.world.Servers[t.node].Freeze(f.length, false)
 		for _, m := range t.members {
 			m.outages += f.length
 		}
 		// One freeze of the server follows another, where a client's overlap.
 		t.calmAt = max(t.calmAt, t.sim.Now()) + f.length
+		t.record(f, words, when)
+	case nodeRestarts, nodeCrashes:
+		// After a crash, clients must notice the silence and nodes wait out a lease.
+		stop, recovery := t.sim.RestartNode, 2*time.Second
+		if f.kind == nodeCrashes {
+			stop, recovery = t.sim.CrashNode, 6*time.Second
+		}
+		stop(t.node, f.length)
+		for _, m := range t.members {
+			m.outages += f.length + recovery
+		}
 		t.record(f, words, when)
 	default:
 		m := t.member(f.bot)

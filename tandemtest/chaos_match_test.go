@@ -30,6 +30,23 @@ func TestChaosWithResets(t *testing.T) {
 	tandemtest.Chaos(t, options, newCup)
 }
 
+func TestChaosWithRestarts(t *testing.T) {
+	for nodes := range 2 {
+		options := sixPlayers
+		options.Seeds, options.Sim.Nodes = 20, 1+2*nodes
+		tandemtest.Chaos(t, options, newCup)
+	}
+}
+
+// A crash may take back points that the cup has counted, so only the room's own promises are checked.
+func TestChaosWithCrashes(t *testing.T) {
+	for nodes := range 2 {
+		options := sixPlayers
+		options.Seeds, options.Sim.Nodes, options.Crashes = 20, 1+2*nodes, true
+		tandemtest.Chaos(t, options, func() tandemtest.Game { return tandemtest.Game{Bot: newCup().Bot} })
+	}
+}
+
 var cupRules = match.Options{
 	Levels: []string{"dunes", "docks", "caves"},
 	Round: []match.Step{

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/bridge"
 )
 
 // A member is the client behind a Bot, and what has befallen it.
@@ -66,7 +67,9 @@ func (m *member) join() {
 func (m *member) enter(room *tandem.Room) {
 	t := m.trial
 	if m.Room = room; t.state == nil {
-		t.state = t.sim.world.Server.Node.State(room.Code())
+		if t.findRoom(room.Code()); t.state == nil {
+			t.state = bridge.Peek(room).State // its node has just stopped
+		}
 		t.lastHost = t.state.Host
 	}
 	tandem.On(room, func(e tandem.Closed) { m.lose(e.Err) })

@@ -50,6 +50,8 @@ const (
 	losesUDP
 	handsOver
 	handsBack
+	nodeRestarts
+	nodeCrashes
 )
 
 var mishapKinds = [...]struct {
@@ -73,6 +75,8 @@ var mishapKinds = [...]struct {
 	losesUDP:       {"can no longer use UDP", 1, false},
 	handsOver:      {"hands the role to", 4, false},
 	handsBack:      {"hands the role back to", 1, false},
+	nodeRestarts:   {"the room's node is stopped, and down", 5, true},
+	nodeCrashes:    {"the room's node crashes, and is down", 3, true},
 }
 
 // Each use of randomness has a stream of its own, so that a run with fewer faults
@@ -103,7 +107,7 @@ func drawPlan(o ChaosOptions, seed uint64) plan {
 	// A seed does without some kinds, so that the rest meet each other more often.
 	for len(p.kinds) == 0 {
 		for kind, traits := range mishapKinds {
-			if p.IntN(3) > 0 {
+			if o.has(mishapKind(kind)) && p.IntN(3) > 0 {
 				p.kinds = append(p.kinds, slices.Repeat([]mishapKind{mishapKind(kind)}, traits.weight)...)
 			}
 		}
@@ -113,6 +117,10 @@ func drawPlan(o ChaosOptions, seed uint64) plan {
 		p.burst(at)
 	}
 	return plan{seed, p.faults}
+}
+
+func (o ChaosOptions) has(kind mishapKind) bool {
+	return kind < nodeRestarts || kind == nodeRestarts && o.Sim.Nodes > 0 || o.Crashes
 }
 
 func (p *planner) between(least, most time.Duration) time.Duration {
@@ -174,7 +182,7 @@ func (p *planner) length(kind mishapKind) time.Duration {
 	switch chance := p.IntN(10); {
 	case chance < 6:
 		return p.between(50*time.Millisecond, 1500*time.Millisecond)
-	case chance < 9 || kind == serverFrozen || kind == stalls:
+	case chance < 9 || kind == serverFrozen || kind == stalls || kind >= nodeRestarts:
 	case kind == pauses:
 		threshold = protocol.PausedPatience
 	default:

@@ -21,6 +21,8 @@ type trial struct {
 	// they were last marked.
 	state       *room.State
 	round, term uint64
+	// node is the one that has the room.
+	node int
 	// lastHost is the host as last marked, and formerHost the one before.
 	lastHost, formerHost room.PeerID
 
@@ -128,8 +130,20 @@ func (t *trial) run(d time.Duration) {
 		} else if events > mostEventsAtOnce {
 			t.fail("spin", "time stands still: something keeps asking to run at once")
 		}
+		if t.state != nil && t.options.Sim.Nodes > 0 {
+			t.findRoom(t.state.Code)
+		}
 		if t.state != nil && (t.state.Round != t.round || t.state.Term != t.term) {
 			t.markChanges()
+		}
+	}
+}
+
+// findRoom follows the room to the node that has its newest copy.
+func (t *trial) findRoom(code string) {
+	for i, server := range t.sim.world.Servers {
+		if state := server.Node.State(code); server.Running() && state != nil && (t.state == nil || state.Epoch >= t.state.Epoch) {
+			t.state, t.node = state, i
 		}
 	}
 }

@@ -31,8 +31,13 @@ func (s *Sim) ConnectOver(link string, options tandem.Options) *Client {
 }
 
 func (s *Sim) connect(host *sim.Host, options tandem.Options) *Client {
+	s.clients++
+	return s.connectAt(s.world.Servers[(s.clients-1)%len(s.world.Servers)], host, options)
+}
+
+func (s *Sim) connectAt(server *sim.Server, host *sim.Host, options tandem.Options) *Client {
 	options.Network = host
-	c := &Client{Client: tandem.Connect(sim.ServerAddr.String(), options), sim: s, host: host}
+	c := &Client{Client: tandem.Connect(server.Addr.String(), options), sim: s, host: host}
 
 	period := time.Second / time.Duration(s.options.FrameRate)
 	var frame func()

@@ -51,7 +51,7 @@ var rawJoin = protocol.Append(nil, &protocol.Join{ID: 1, Visit: 1, Room: "arena"
 
 func TestFramesOfALaterVersionAreSkippedOrAnswered(t *testing.T) {
 	c := New(t, Options{}).connectRaw()
-	const notice, request = 40, 100
+	const notice, request = 40, 90
 	frames, err := c.send(slices.Concat([]byte{notice, 2, 9, 9}, []byte{request, 2, 7, 9}), []byte{9, 1, 9})
 	var answer protocol.Answer
 	if err != nil || len(frames) != 1 || frames[0].Decode(&answer) != nil || answer.ID != 7 || !errors.Is(answer.Err, fault.BadRequest) {

@@ -38,6 +38,9 @@ type Options struct {
 	Limits map[string]int
 	// HostKeys has, by app, the secret that its headless hosts connect with.
 	HostKeys map[string]string
+	// Nodes is the number of servers, up to 16, which clients connect to in turn. They keep
+	// their rooms in a store, so they can be restarted and crashed. Zero is one that does not.
+	Nodes int
 	// Boards has, by app, what server.App's Boards has.
 	Boards map[string]Boards
 	// RecordTo is a folder in which every room is recorded. Without one none is,
@@ -52,6 +55,7 @@ type Sim struct {
 	options Options
 	world   *sim.World
 	links   map[string]netsim.Link
+	clients int
 
 	recordings recordings
 }
@@ -71,6 +75,10 @@ func start(t T, options Options, config sim.Config) *Sim {
 	const fastestFrameRate = 10_000
 	if options.FrameRate = cmp.Or(options.FrameRate, 60); options.FrameRate < 0 || options.FrameRate > fastestFrameRate {
 		t.Fatalf("tandemtest: FrameRate is %d, but must be from 1 to %d", options.FrameRate, fastestFrameRate)
+	}
+	const mostNodes = 16
+	if config.Nodes = options.Nodes; options.Nodes < 0 || options.Nodes > mostNodes {
+		t.Fatalf("tandemtest: Nodes is %d, but must be from 0 to %d", options.Nodes, mostNodes)
 	}
 	s := &Sim{t: t, options: options, links: map[string]netsim.Link{}}
 	s.link(options.Link)
@@ -125,7 +133,7 @@ func (s *Sim) Until(limit time.Duration, done func() bool) bool {
 // After has f called once d has passed.
 func (s *Sim) After(d time.Duration, f func()) { s.world.At(s.Now()+d, f) }
 
-// FreezeServer holds the server's process up for d. Packets wait for it.
+// FreezeServer holds the first server's process up for d. Packets wait for it.
 func (s *Sim) FreezeServer(d time.Duration) { s.world.Server.Freeze(d, false) }
 
 // Digest sums up every packet so far, with its time. Two runs with the same

@@ -11,12 +11,15 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/quic-go/quic-go"
 	wt "github.com/quic-go/webtransport-go"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/websock"
 	"github.com/tandem/tandem/internal/webtrans"
 	"github.com/tandem/tandem/server"
@@ -39,22 +42,21 @@ type pageWire struct {
 }
 
 func (n likePage) Open(p *pump.Pump) pump.Wire {
-	w := &pageWire{RealTime: pump.RealTime{Pump: p}, api: pageAPI(n), route: websock.Route{Now: pump.Now, Poke: p.Tick}}
+	w := &pageWire{RealTime: pump.RealTime{Pump: p}, api: pageAPI(n), route: websock.Route{Now: pump.Now, Poke: p.Tick, Running: new(sync.WaitGroup)}}
 	w.route.Life, w.cancel = context.WithCancel(context.Background())
 	return w
 }
 
-func (w *pageWire) Start(string) {
-	target := w.Pump.Target()
+func (w *pageWire) Routes(target pump.Target) ([]session.Route, *fault.Error) {
 	w.route.Opener = webtrans.Dialer{API: w.api, WebSocket: target.WebSocket, Direct: target.Encrypt}
-	w.Pump.Dial(&w.route)
+	return []session.Route{&w.route}, nil
 }
 
 func (*pageWire) Send(netip.AddrPort, []byte) {}
 
 func (w *pageWire) Drain(ended <-chan struct{}) {
 	<-ended
-	w.route.Wait()
+	w.route.Running.Wait()
 }
 
 func (w *pageWire) Close() {

@@ -2,7 +2,6 @@ package load
 
 import (
 	"context"
-	"crypto/rand"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -20,9 +19,10 @@ import (
 type fleet struct {
 	group *socket.Group
 
-	// wires and alarms have a place for each client, and opened counts those in
+	// wires, pumps and alarms have a place for each client, and opened counts those in
 	// use. Looking through all alarms is quicker than keeping them in order.
 	wires  []atomic.Pointer[fleetWire]
+	pumps  []atomic.Pointer[pump.Pump]
 	alarms []atomic.Int64
 	opened atomic.Int32
 	looked time.Duration
@@ -32,7 +32,7 @@ const alarmPrecision = 200 * time.Microsecond
 
 func newFleet(clients int) (*fleet, error) {
 	group, err := socket.NewGroup()
-	f := &fleet{group: group, wires: make([]atomic.Pointer[fleetWire], clients), alarms: make([]atomic.Int64, clients)}
+	f := &fleet{group: group, wires: make([]atomic.Pointer[fleetWire], clients), pumps: make([]atomic.Pointer[pump.Pump], clients), alarms: make([]atomic.Int64, clients)}
 	for i := range f.alarms {
 		f.alarms[i].Store(int64(lane.Never))
 	}
@@ -43,7 +43,7 @@ func newFleet(clients int) (*fleet, error) {
 // not much beyond timeout.
 func (f *fleet) serve(timeout time.Duration) {
 	f.group.Receive(min(timeout, time.Millisecond), func(number int32, from netip.AddrPort, packet []byte) {
-		f.wires[number].Load().Pump.Deliver(from, packet)
+		f.pumps[number].Load().Deliver(from, packet)
 	})
 	now := pump.Now()
 	if now < f.looked+alarmPrecision {
@@ -53,7 +53,7 @@ func (f *fleet) serve(timeout time.Duration) {
 	for i := range f.alarms {
 		if f.alarms[i].Load() <= int64(now) {
 			f.alarms[i].Store(int64(lane.Never))
-			f.wires[i].Load().Pump.Tick()
+			f.pumps[i].Load().Tick()
 		}
 	}
 }
@@ -69,7 +69,9 @@ func (f *fleet) close() {
 }
 
 func (f *fleet) Open(p *pump.Pump) pump.Wire {
-	return &fleetWire{fleet: f, number: f.opened.Add(1) - 1, RealTime: pump.RealTime{Pump: p}}
+	number := f.opened.Add(1) - 1
+	f.pumps[number].Store(p)
+	return &fleetWire{fleet: f, number: number, RealTime: pump.RealTime{Pump: p}}
 }
 
 type fleetWire struct {
@@ -79,17 +81,21 @@ type fleetWire struct {
 	pump.RealTime
 }
 
-func (w *fleetWire) Start(hostPort string) {
-	addrs, err := pump.Resolve(context.Background(), hostPort)
-	if err == nil {
-		w.socket, err = w.fleet.group.Open(addrs, w.number)
+func (w *fleetWire) Routes(target pump.Target) ([]session.Route, *fault.Error) {
+	return []session.Route{&pump.LookupRoute{
+		Server: target.HostPort, Lookup: target.Lookup, Prepare: w.open, Life: context.Background(), Poke: w.Pump.Tick,
+	}}, nil
+}
+
+func (w *fleetWire) open(addrs []netip.AddrPort) (err error) {
+	if w.fleet.wires[w.number].Load() != nil {
+		w.socket.Aim(addrs)
+		return nil
 	}
-	if err != nil {
-		w.Pump.Fail(fault.New(fault.Unreachable, "cannot reach %s: %v", hostPort, err))
-		return
+	if w.socket, err = w.fleet.group.Open(addrs, w.number); err == nil {
+		w.fleet.wires[w.number].Store(w)
 	}
-	w.fleet.wires[w.number].Store(w)
-	w.Pump.Dial(session.UDPRoute{Addrs: addrs, Rand: rand.Reader})
+	return err
 }
 
 func (w *fleetWire) WakeAt(deadline time.Duration) { w.fleet.alarms[w.number].Store(int64(deadline)) }

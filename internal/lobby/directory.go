@@ -1,4 +1,4 @@
-// Package lobby is the directory of a node's rooms: it finds, names and lists
+// Package lobby is the directory of rooms: it finds, names and lists
 // them. Every loop uses the one Directory, which has a lock and no clock.
 //
 // It only points the way. The room's own loop decides a join, and keeps the
@@ -6,7 +6,7 @@
 package lobby
 
 import (
-	"crypto/sha256"
+	"cmp"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -23,19 +23,30 @@ import (
 // An App is one game, by id and version.
 type App struct{ ID, Version string }
 
+// Elsewhere stands for the loop of a room that does not run on this node.
+const Elsewhere = -1
+
 // An Entry is one room in the directory.
 type Entry struct {
-	// Loop is the loop that owns the room.
-	Loop int
-
-	app      App
-	serial   uint64
-	hidden   bool
-	password [sha256.Size]byte
-	listing  *Listing
+	listing *Listing
+	// loop owns the room, on node.
+	loop                     int
+	node                     NodeID
+	hidden, dormant, removed bool
 	// spectators is for quick joins; lists do not show it.
 	spectators int
+
+	app      App
+	slot     Slot
+	serial   uint64
+	password Password
 }
+
+// Slot is where the store has the room.
+func (e *Entry) Slot() Slot { return e.slot }
+
+// App is the room's.
+func (e *Entry) App() App { return e.app }
 
 // All versions of an app share its names, so that a player with the wrong one is
 // told so, and does not sit alone in a twin of the room.
@@ -47,15 +58,17 @@ type shelf struct {
 	revision uint64
 }
 
-// A Directory is the rooms of one node.
+// A Directory is the rooms that one node knows of.
 type Directory struct {
-	limits *limits.Set
+	limits  *limits.Set
+	regions Regions
 
 	mu      sync.Mutex
 	random  *rand.Rand
 	names   map[roomName]*Entry // by name, and by code
 	shelves map[App]*shelf
-	rooms   int
+	// rooms counts those that run here.
+	rooms int
 	// serial numbers both rooms and revisions.
 	serial  uint64
 	guesses guesses
@@ -63,11 +76,11 @@ type Directory struct {
 
 // NewDirectory returns an empty directory. random must be unpredictable, since
 // it makes join codes.
-func NewDirectory(l *limits.Set, random *rand.Rand) *Directory {
-	return &Directory{limits: l, random: random, names: map[roomName]*Entry{}, shelves: map[App]*shelf{}}
+func NewDirectory(l *limits.Set, random *rand.Rand, regions Regions) *Directory {
+	return &Directory{limits: l, regions: regions, random: random, names: map[roomName]*Entry{}, shelves: map[App]*shelf{}}
 }
 
-// Rooms is the number of rooms.
+// Rooms is the number of rooms that run here.
 func (d *Directory) Rooms() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -77,73 +90,112 @@ func (d *Directory) Rooms() int {
 // Add enters a new room that Find did not find, and gives state its name and
 // code. It returns nil and no error if Find would now find one after all.
 func (d *Directory) Add(now time.Duration, s *Seeker, join *protocol.Join, loop int, state *room.State) (*Entry, *fault.Error) {
-	search := newSearch(join)
-	listing := newListing(state)
+	search, summary := newSearch(join), Summarise(s.App, state)
+	listing := newListing(summary.Listing)
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if found, err := d.find(now, s, search); found != nil || err != nil {
+	if ok, err := d.christen(now, s, search, state); !ok {
 		return nil, err
+	}
+	d.rooms++
+	d.serial++
+	entry := &Entry{loop: loop, app: s.App, serial: d.serial, password: HashPassword(join.Password)}
+	listing.Name, listing.Code = state.Name, state.Code
+	d.insert(entry, listing, summary)
+	return entry, nil
+}
+
+// Propose is Add for a node with a store, which decides: it enters nothing.
+func (d *Directory) Propose(now time.Duration, s *Seeker, join *protocol.Join, state *room.State) (slot Slot, ok bool, err *fault.Error) {
+	search := newSearch(join)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if ok, err = d.christen(now, s, search, state); ok {
+		slot = d.slotFor(s.App, search, state.Code)
+	}
+	return slot, ok, err
+}
+
+func (d *Directory) christen(now time.Duration, s *Seeker, search search, state *room.State) (bool, *fault.Error) {
+	if found, err := d.find(now, s, search); found != nil || err != nil {
+		return false, err
 	}
 	d.missed(now, s, search)
 	if d.rooms >= d.limits[limits.Rooms] {
-		return nil, d.limits.Exceeded(limits.Rooms, fault.LimitReached, "the server has %d rooms", d.rooms)
+		return false, d.limits.Exceeded(limits.Rooms, fault.LimitReached, "the server has %d rooms", d.rooms)
 	}
-	for state.Code == "" || d.names[roomName{s.App.ID, name.Fold(state.Code)}] != nil {
+	for taken := true; taken; {
 		state.Code = name.NewCode(d.random)
+		_, taken = d.regions.Abroad(state.Code)
+		taken = taken || d.names[roomName{s.App.ID, name.Fold(state.Code)}] != nil
 	}
-	if state.Name = search.spelling; state.Name == "" {
-		state.Name = state.Code
-	}
+	state.Name = cmp.Or(search.spelling, state.Code)
+	return true, nil
+}
 
-	d.rooms++
-	d.serial++
-	entry := &Entry{Loop: loop, app: s.App, serial: d.serial, password: hashPassword(join.Password)}
-	d.names[roomName{s.App.ID, name.Fold(state.Name)}] = entry
-	d.names[roomName{s.App.ID, name.Fold(state.Code)}] = entry
-	if d.shelves[s.App] == nil {
-		d.shelves[s.App] = new(shelf)
+func (d *Directory) insert(entry *Entry, listing *Listing, summary Summary) {
+	d.names[roomName{entry.app.ID, name.Fold(listing.Name)}] = entry
+	// Two nodes can draw one code in the same moment. It then stays with the first room.
+	if code := (roomName{entry.app.ID, name.Fold(listing.Code)}); d.names[code] == nil {
+		d.names[code] = entry
 	}
-	d.shelves[s.App].entries = append(d.shelves[s.App].entries, entry)
-	d.show(entry, listing, state)
-	return entry, nil
+	if d.shelves[entry.app] == nil {
+		d.shelves[entry.app] = new(shelf)
+	}
+	shelf := d.shelves[entry.app]
+	shelf.entries = slices.Insert(shelf.entries, shelf.after(entry.serial), entry)
+	d.show(entry, listing, summary)
 }
 
 // Update brings a room's entry into step with its state, and with its new
 // password if there is one.
 func (d *Directory) Update(entry *Entry, state *room.State, password *string) {
-	listing := newListing(state)
+	summary := Summarise(entry.app, state)
+	listing := newListing(summary.Listing)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if password != nil {
-		entry.password = hashPassword(*password)
+		entry.password = HashPassword(*password)
 	}
-	d.show(entry, listing, state)
+	if entry.loop != Elsewhere {
+		d.show(entry, listing, summary)
+	}
 }
 
-func (d *Directory) show(entry *Entry, listing *Listing, state *room.State) {
-	listing.Serial, listing.Name, listing.Code = entry.serial, state.Name, state.Code
-	entry.spectators = state.Spectators()
-	if entry.listing != nil && entry.hidden == state.Hidden && reflect.DeepEqual(entry.listing.Listing, listing.Listing) {
+func (d *Directory) show(entry *Entry, listing *Listing, summary Summary) {
+	listing.Serial, entry.spectators = entry.serial, summary.Spectators
+	if entry.removed || entry.listing != nil && entry.hidden == summary.Hidden && reflect.DeepEqual(entry.listing.Listing, listing.Listing) {
 		return
 	}
-	entry.listing, entry.hidden = listing, state.Hidden
-	d.serial++
-	d.shelves[entry.app].revision = d.serial
+	entry.listing, entry.hidden = listing, summary.Hidden
+	d.revise(entry.app)
 }
 
-// Remove takes a room out.
+func (d *Directory) revise(app App) {
+	d.serial++
+	d.shelves[app].revision = d.serial
+}
+
+// Remove takes a room out, if it is in.
 func (d *Directory) Remove(entry *Entry) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.rooms--
-	delete(d.names, roomName{entry.app.ID, name.Fold(entry.listing.Name)})
-	delete(d.names, roomName{entry.app.ID, name.Fold(entry.listing.Code)})
+	if entry.removed {
+		return
+	}
+	d.detach(entry)
+	entry.removed = true
+	for _, spelling := range []string{entry.listing.Name, entry.listing.Code} {
+		if key := (roomName{entry.app.ID, name.Fold(spelling)}); d.names[key] == entry {
+			delete(d.names, key)
+		}
+	}
 	shelf := d.shelves[entry.app]
 	i := shelf.after(entry.serial - 1)
+	i += slices.Index(shelf.entries[i:], entry)
 	shelf.entries = slices.Delete(shelf.entries, i, i+1)
-	d.serial++
-	if shelf.revision = d.serial; len(shelf.entries) == 0 {
+	if d.revise(entry.app); len(shelf.entries) == 0 {
 		delete(d.shelves, entry.app)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,21 @@ type Seeker struct {
 	App App
 	// Origin is its address, by limits.Origin.
 	Origin netip.Addr
+	// Tried is the nodes that had no room for its quick join. With Stays it takes none on another.
+	Tried []Tried
+	Stays bool
 
 	guesses limits.Bucket
+}
+
+// Tried is a node, and the serial of the newest room that it knew.
+type Tried struct {
+	Node   NodeID
+	Newest uint64
+}
+
+func (s *Seeker) passesOver(e *Entry) bool {
+	return s.Stays || slices.ContainsFunc(s.Tried, func(t Tried) bool { return t.Node == e.node && e.serial <= t.Newest })
 }
 
 // CheckJoin refuses a request that is wrong whatever rooms there are.
@@ -67,18 +81,21 @@ func newSearch(join *protocol.Join) search {
 	return s
 }
 
-// Find returns the room that a checked join should try, or nil and no error if
-// the seeker should create one.
-func (d *Directory) Find(now time.Duration, s *Seeker, join *protocol.Join) (*Entry, *fault.Error) {
+// Find returns the room that a checked join should try and its loop, or nil and no error
+// if the seeker should create one. A room that is Elsewhere has not been checked against the join.
+func (d *Directory) Find(now time.Duration, s *Seeker, join *protocol.Join) (entry *Entry, loop int, err *fault.Error) {
 	search := newSearch(join)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.find(now, s, search)
+	if entry, err = d.find(now, s, search); entry != nil {
+		loop = entry.loop
+	}
+	return entry, loop, err
 }
 
 func (d *Directory) find(now time.Duration, s *Seeker, search search) (*Entry, *fault.Error) {
 	if search.Mode == protocol.QuickJoin {
-		return d.fullestOpen(s.App, search), nil
+		return d.fullestOpen(s, search), nil
 	}
 	entry := d.names[roomName{s.App.ID, search.folded}]
 	isCode, locked := name.IsCode(search.folded), entry != nil && entry.listing.HasPassword
@@ -94,6 +111,7 @@ func (d *Directory) find(now time.Duration, s *Seeker, search search) (*Entry, *
 	case entry == nil:
 		d.missed(now, s, search)
 		return nil, fault.New(fault.RoomNotFound, "there is no room %q in app %q", search.spelling, s.App.ID)
+	case entry.loop == Elsewhere:
 	case entry.app != s.App:
 		return nil, fault.New(fault.WrongVersion, "room %q runs version %q of the game, and this is version %q",
 			entry.listing.Name, entry.app.Version, s.App.Version)
@@ -124,33 +142,36 @@ func (d *Directory) missed(now time.Duration, s *Seeker, search search) {
 }
 
 // fullestOpen fills rooms one at a time, so that matches start sooner.
-func (d *Directory) fullestOpen(app App, search search) *Entry {
-	shelf := d.shelves[app]
+func (d *Directory) fullestOpen(s *Seeker, search search) *Entry {
+	shelf := d.shelves[s.App]
 	if shelf == nil {
 		return nil
 	}
 	var best *Entry
 	for _, entry := range shelf.entries {
 		l := entry.listing
-		if entry.hidden || l.HasPassword || !l.seats(len(search.Players)) || best != nil && l.Players <= best.listing.Players {
+		if entry.hidden || entry.dormant || l.HasPassword || !l.seats(len(search.Players)) || best != nil && l.Players <= best.listing.Players {
 			continue
 		}
 		if len(search.Players) == 0 && entry.spectators >= d.limits[limits.RoomSpectators] {
 			continue
 		}
-		if search.filter.matches(l) {
+		if (entry.loop != Elsewhere || !s.passesOver(entry)) && search.filter.matches(l) {
 			best = entry
 		}
 	}
 	return best
 }
 
-// Keyboards differ in how they compose an accent.
-func hashPassword(password string) [sha256.Size]byte {
+// A Password is the hash of one.
+type Password [sha256.Size]byte
+
+// HashPassword allows for keyboards that differ in how they compose an accent.
+func HashPassword(password string) Password {
 	return sha256.Sum256([]byte(norm.NFC.String(password)))
 }
 
 func (e *Entry) opensWith(password string) bool {
-	hash := hashPassword(password)
+	hash := HashPassword(password)
 	return subtle.ConstantTimeCompare(hash[:], e.password[:]) == 1
 }

@@ -3,7 +3,6 @@ package lobby
 import (
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
-	"github.com/tandem/tandem/internal/room"
 )
 
 // A Listing is what the lobby shows of a room at one moment. It never changes:
@@ -13,14 +12,8 @@ type Listing struct {
 	facts []fact
 }
 
-func newListing(state *room.State) *Listing {
-	l := &Listing{Listing: protocol.Listing{
-		Closed:      state.Closed,
-		HasPassword: state.HasPassword,
-		Players:     state.Players.Len(),
-		MaxPlayers:  state.MaxPlayers,
-		Fields:      state.Listed(),
-	}}
+func newListing(listing protocol.Listing) *Listing {
+	l := &Listing{Listing: listing}
 	for _, field := range l.Fields {
 		l.facts = append(l.facts, newFact(field))
 	}
@@ -91,7 +84,7 @@ func (d *Directory) collect(app App, v *View) (listings []*Listing, next uint64,
 	v.revision = rooms.revision
 	for _, entry := range rooms.entries[rooms.after(v.request.After):] {
 		examined++
-		if entry.hidden || v.request.Joinable && !entry.listing.seats(1) || !v.filter.matches(entry.listing) {
+		if entry.hidden || entry.dormant || v.request.Joinable && !entry.listing.seats(1) || !v.filter.matches(entry.listing) {
 			continue
 		}
 		if len(listings) == size {

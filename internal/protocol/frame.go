@@ -43,6 +43,7 @@ const (
 	TypeUnwatch   Type = 24
 	TypeInherited Type = 25
 	TypeReply     Type = 26
+	TypeRedirect  Type = 27
 
 	TypeJoin     Type = 64
 	TypeLeave    Type = 65

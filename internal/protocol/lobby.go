@@ -51,7 +51,7 @@ func (j *Join) layout(c *wire.Codec) {
 	c.Text(&j.Room)
 	c.Text(&j.Password)
 	wire.List(c, &j.Players, mostInJoin, func(name *string, c *wire.Codec) { c.Text(name) })
-	wire.List(c, &j.Filter, mostInJoin, (*Condition).layout)
+	wire.List(c, &j.Filter, mostInJoin, (*Condition).Layout)
 	j.Settings.Layout(c)
 	wire.List(c, &j.Fields, mostInJoin, (*room.Field).Layout)
 	c.Text(&j.Load)
@@ -66,7 +66,8 @@ type Condition struct {
 	Min, Max float64
 }
 
-func (k *Condition) layout(c *wire.Codec) {
+// Layout codes the condition.
+func (k *Condition) Layout(c *wire.Codec) {
 	c.Text(&k.Key)
 	if c.Bytes(&k.Value); len(k.Value) == 0 {
 		c.Float(&k.Min)
@@ -96,7 +97,7 @@ func (l *List) layout(c *wire.Codec) {
 	c.Flags(&l.Watch, &l.Joinable)
 	wire.Uint(c, &l.After)
 	wire.Uint(c, &l.Size)
-	wire.List(c, &l.Filter, anyCount, (*Condition).layout)
+	wire.List(c, &l.Filter, anyCount, (*Condition).Layout)
 }
 
 // Unwatch ends the watch that a List began.
@@ -121,7 +122,7 @@ func (*Page) Type() Type { return TypePage }
 func (p *Page) layout(c *wire.Codec) {
 	wire.Uint(c, &p.ID)
 	wire.Uint(c, &p.Next)
-	wire.List(c, &p.Rooms, anyCount, func(l *Listing, c *wire.Codec) { c.Group(l.layout) })
+	wire.List(c, &p.Rooms, anyCount, func(l *Listing, c *wire.Codec) { c.Group(l.Layout) })
 }
 
 // A Listing is what the lobby shows of a room.
@@ -136,7 +137,8 @@ type Listing struct {
 	Fields              []room.Field
 }
 
-func (l *Listing) layout(c *wire.Codec) {
+// Layout codes the listing.
+func (l *Listing) Layout(c *wire.Codec) {
 	wire.Uint(c, &l.Serial)
 	if c.Flags(&l.Unchanged, &l.Closed, &l.HasPassword); l.Unchanged {
 		return

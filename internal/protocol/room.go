@@ -44,12 +44,14 @@ func layoutSnapshot(c *wire.Codec, state **room.State) {
 	c.Group((*state).Layout)
 }
 
-// Reset replaces the state of a peer that fell too far behind.
+// Reset replaces the state of a peer that fell too far behind, or whose room has come back from a crash.
 type Reset struct {
 	// Decided is the last request that the snapshot reflects. Those up to it that
 	// are still open will get no answer.
 	Decided RequestID
 	State   *room.State
+	// Crashed says that the session was lost: no request up to Decided gets a Reply either.
+	Crashed bool
 }
 
 // Type implements Message.
@@ -58,6 +60,7 @@ func (*Reset) Type() Type { return TypeReset }
 func (r *Reset) layout(c *wire.Codec) {
 	wire.Uint(c, &r.Decided)
 	layoutSnapshot(c, &r.State)
+	c.Flags(&r.Crashed)
 }
 
 // Leave asks to leave the room.
@@ -70,8 +73,9 @@ func (l *Leave) layout(c *wire.Codec) { wire.Uint(c, &l.ID) }
 
 // Removed tells a peer that it is no longer in the room.
 type Removed struct {
-	// Decided is as in Reset.
+	// Decided and Crashed are as in Reset. With Crashed, the client may be in no room.
 	Decided RequestID
+	Crashed bool
 	// Err is nil if the peer asked to leave.
 	Err *fault.Error
 }
@@ -82,6 +86,7 @@ func (*Removed) Type() Type { return TypeRemoved }
 func (r *Removed) layout(c *wire.Codec) {
 	wire.Uint(c, &r.Decided)
 	layoutError(c, &r.Err)
+	c.Flags(&r.Crashed)
 }
 
 // Update asks to change the room.

@@ -46,6 +46,17 @@ type Hello struct {
 	// Received is how many of the server's frames the client has, and Skipped how
 	// many of its own come before those that follow.
 	Received, Skipped uint64
+
+	// The rest is for a node that does not have the session, or has lost track of it.
+
+	// Tenure is that of the last Welcome, and Ticket that of a Redirect since.
+	Tenure uint64
+	Ticket []byte
+	// Queued counts all the frames that the client has written, and Asked is its last request.
+	Queued uint64
+	Asked  RequestID
+	// Seated is the visit of the room that it is in and has not asked to leave, or zero.
+	Seated Visit
 }
 
 // Type implements Message.
@@ -67,6 +78,11 @@ func (h *Hello) layout(c *wire.Codec) {
 	c.Flags(&h.Resumes)
 	wire.Uint(c, &h.Received)
 	wire.Uint(c, &h.Skipped)
+	wire.Uint(c, &h.Tenure)
+	c.Bytes(&h.Ticket)
+	wire.Uint(c, &h.Queued)
+	wire.Uint(c, &h.Asked)
+	wire.Uint(c, &h.Seated)
 }
 
 // Welcome is the server's first frame on each link.
@@ -75,6 +91,11 @@ type Welcome struct {
 	// Pong answers the Hello, so that the client has a clock from the start.
 	Pong   Pong
 	Limits limits.Set
+	// Tenure changes when the session has come to another node, and Clock when its clock
+	// has started anew there. Neither is zero.
+	Tenure, Clock uint64
+	// Nodes are addresses to try if this node stops answering.
+	Nodes []string
 	// Account is the id by which the server knows this player.
 	Account string
 	// Region is the server's own, and Regions all that it knows of. Both may be empty.
@@ -82,8 +103,11 @@ type Welcome struct {
 	Regions []Region
 }
 
-// MostRegions bounds Welcome.Regions.
-const MostRegions = 32
+// The most that a Welcome lists.
+const (
+	MostRegions = 32
+	MostNodes   = 8
+)
 
 // A Region is a deployment, and the address to connect to.
 type Region struct{ Name, Address string }
@@ -109,6 +133,9 @@ func (w *Welcome) layout(c *wire.Codec) {
 			w.Limits[i] = min(max(w.Limits[i], 1), limits.Limit(i).Most())
 		}
 	})
+	wire.Uint(c, &w.Tenure)
+	wire.Uint(c, &w.Clock)
+	wire.List(c, &w.Nodes, MostNodes, func(address *string, c *wire.Codec) { c.Text(address) })
 	c.Text(&w.Account)
 	c.Text(&w.Region)
 	wire.List(c, &w.Regions, MostRegions, func(r *Region, c *wire.Codec) {

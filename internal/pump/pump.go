@@ -20,16 +20,16 @@ import (
 // the simulator.
 type Network interface {
 	// Open returns a wire for one client. It must not call the pump: it does that
-	// from the wire's Start on.
+	// once a route has been dialled.
 	Open(p *Pump) Wire
 }
 
-// A Wire is one client's packets and time. The pump calls WakeAt, Close and
+// A Wire is one client's packets and time. The pump calls Routes, WakeAt, Close and
 // the methods of lane.Output with its lock held.
 type Wire interface {
 	lane.Output
-	// Start finds the server, and then calls the pump's Dial or Fail.
-	Start(hostPort string)
+	// Routes gives the ways to a server, best first, or why there is none. It must not block.
+	Routes(Target) ([]session.Route, *fault.Error)
 	// Clock returns the function that tells the time.
 	Clock() func() time.Duration
 	Random() io.Reader
@@ -50,8 +50,9 @@ type Pump struct {
 	armed        time.Duration
 	over         bool
 	ready, ended chan struct{}
-	target       Target
-	detour       atomic.Pointer[lane.Detour]
+	// target is the address that the game gave. Where that server sends the client is trusted as it is.
+	target Target
+	detour atomic.Pointer[lane.Detour]
 
 	core session.Core
 }
@@ -62,20 +63,26 @@ func (p *Pump) Start(network Network, address string, transport Transport, hello
 	p.wire = network.Open(p)
 	p.now = p.wire.Clock()
 	_, _ = io.ReadFull(p.wire.Random(), hello.Token[:]) // neither the system's nor a seeded one can fail
-	p.core = session.New(p.now(), hello)
-	target, err := ParseTarget(address, transport)
-	if p.target = target; err == nil {
+	core, now := p.Lock()
+	defer p.Unlock()
+	*core = session.New(now, hello)
+	var err *fault.Error
+	if p.target, err = ParseTarget(address, transport); err == nil {
 		err = p.CheckToken(hello.Login)
 	}
 	if err != nil {
-		p.Fail(err)
-		return
+		core.Fail(err)
 	}
-	p.wire.Start(target.HostPort)
+	core.Dial(now, address, func(address string) (session.Place, *fault.Error) {
+		target, err := ParseTarget(address, transport)
+		if err != nil {
+			return session.Place{}, err
+		}
+		routes, err := p.wire.Routes(target)
+		return session.Place{Address: address, Routes: routes, Pin: target.Pin}, err
+	})
+	p.advance(now)
 }
-
-// Target is for the wire, from its Start on.
-func (p *Pump) Target() Target { return p.target }
 
 // Lock gives the game the session and the time, until Unlock or Flush.
 func (p *Pump) Lock() (*session.Core, time.Duration) {
@@ -114,14 +121,6 @@ func (p *Pump) Close() {
 	core.Close(now)
 	p.Flush(now)
 	p.wire.Drain(p.ended)
-}
-
-// Dial is for the wire, once it knows the ways to the server, best first.
-func (p *Pump) Dial(routes ...session.Route) {
-	core, now := p.Lock()
-	defer p.Unlock()
-	core.Dial(routes, p.target.Pin)
-	p.advance(now)
 }
 
 // Drop breaks the connection as a fault of the network would.

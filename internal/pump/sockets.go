@@ -2,11 +2,10 @@ package pump
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"net"
 	"net/netip"
-	"time"
+	"sync"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
@@ -15,12 +14,8 @@ import (
 	"github.com/tandem/tandem/internal/webtrans"
 )
 
-const (
-	lookupTimeout = 5 * time.Second
-	mostAddresses = 8
-	// readBuffer rides out a burst of a large transfer while the pump is not running.
-	readBuffer = 1 << 20
-)
+// readBuffer rides out a burst of a large transfer while the pump is not running.
+const readBuffer = 1 << 20
 
 // Sockets is the real network. Each client has sockets of its own.
 type Sockets struct{}
@@ -34,68 +29,66 @@ func (Sockets) Open(p *Pump) Wire {
 
 type socketWire struct {
 	RealTime
-	socket    *net.UDPConn
-	webSocket websock.Route
-	closed    context.Context
-	cancel    func()
+	// wide reaches every address. Until one needs it, narrow has the sockets on IPv4's and IPv6's
+	// loopback, which spare the user a firewall's question.
+	wide   *net.UDPConn
+	narrow [2]*net.UDPConn
+	// webSockets counts the goroutines of all links that are not UDP.
+	webSockets sync.WaitGroup
+	closed     context.Context
+	cancel     func()
 }
 
-func (w *socketWire) Start(hostPort string) {
-	target := w.Pump.Target()
-	var fallback []session.Route
-	add := func(route *websock.Route, opener websock.Opener, url string) {
+func (w *socketWire) Routes(target Target) (routes []session.Route, _ *fault.Error) {
+	if target.UDP {
+		routes = append(routes, &LookupRoute{Server: target.HostPort, Lookup: target.Lookup, Prepare: w.listen, Life: w.closed, Poke: w.Pump.Tick})
+	}
+	add := func(opener websock.Opener, url string) {
 		if url != "" {
 			opener = websock.Detoured{Opener: opener, Current: w.Pump.currentDetour}
-			*route = websock.Route{Opener: opener, Server: url, Life: w.closed, Now: Now, Poke: w.Pump.Tick}
-			fallback = append(fallback, route)
+			routes = append(routes, &websock.Route{Opener: opener, Server: url, Life: w.closed, Now: Now, Poke: w.Pump.Tick, Running: &w.webSockets})
 		}
 	}
-	add(new(websock.Route), webtrans.Dialer{API: webtrans.Browser(), WebSocket: target.WebTransport, Direct: target.Encrypt}, target.WebTransport)
-	add(&w.webSocket, websock.WebSocket{URL: target.WebSocket, Encrypt: target.Encrypt}, target.WebSocket)
-	if !target.UDP {
-		w.Pump.Dial(fallback...)
-		return
-	}
-	go func() {
-		addrs, err := Resolve(w.closed, hostPort)
-		if err == nil {
-			err = w.listen(addrs)
-		}
-		switch {
-		case err == nil:
-			w.Pump.Dial(append([]session.Route{session.UDPRoute{Addrs: addrs, Rand: rand.Reader}}, fallback...)...)
-			w.read()
-		case len(addrs) > 0 && fallback != nil:
-			w.Pump.Dial(fallback...) // a sandbox may forbid UDP sockets
-		default:
-			w.Pump.Fail(fault.New(fault.Unreachable, "cannot reach %s: %v", hostPort, err))
-		}
-	}()
+	add(webtrans.Dialer{API: webtrans.Browser(), WebSocket: target.WebTransport, Direct: target.Encrypt}, target.WebTransport)
+	add(websock.WebSocket{URL: target.WebSocket, Encrypt: target.Encrypt}, target.WebSocket)
+	return routes, nil
 }
 
-func (w *socketWire) listen(addrs []netip.AddrPort) (err error) {
-	// The socket is not connected, so that it follows a change of network. It is
-	// on loopback when the server is, which spares the user a firewall's question.
-	var local *net.UDPAddr
+func (w *socketWire) narrowFor(addr netip.Addr) **net.UDPConn {
+	if addr.Is4() {
+		return &w.narrow[0]
+	}
+	return &w.narrow[1]
+}
+
+// A socket is not connected, so that it follows a change of network.
+func (w *socketWire) listen(addrs []netip.AddrPort) error {
+	socket, local := &w.wide, (*net.UDPAddr)(nil)
 	if len(addrs) == 1 && addrs[0].Addr().IsLoopback() {
-		local = &net.UDPAddr{IP: net.IPv6loopback}
+		socket, local = w.narrowFor(addrs[0].Addr()), &net.UDPAddr{IP: net.IPv6loopback}
 		if addrs[0].Addr().Is4() {
 			local.IP = net.IPv4(127, 0, 0, 1)
 		}
 	}
-	if w.socket, err = net.ListenUDP("udp", local); err != nil {
+	if w.wide != nil || *socket != nil {
+		return nil
+	}
+	opened, err := net.ListenUDP("udp", local)
+	if err != nil {
 		return err
 	}
-	context.AfterFunc(w.closed, func() { w.socket.Close() })
-	_ = w.socket.SetReadBuffer(readBuffer) // the system's own size works too
+	*socket = opened
+	context.AfterFunc(w.closed, func() { opened.Close() })
+	_ = opened.SetReadBuffer(readBuffer) // the system's own size works too
+	go w.read(opened)
 	return nil
 }
 
-func (w *socketWire) read() {
+func (w *socketWire) read(socket *net.UDPConn) {
 	// One byte more, so that a packet that is too long is seen to be.
 	buffer := make([]byte, lane.MaxPacket+1)
 	for {
-		n, from, err := w.socket.ReadFromUDPAddrPort(buffer)
+		n, from, err := socket.ReadFromUDPAddrPort(buffer)
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -108,40 +101,22 @@ func (w *socketWire) read() {
 
 func unmap(a netip.AddrPort) netip.AddrPort { return netip.AddrPortFrom(a.Addr().Unmap(), a.Port()) }
 
-// Resolve returns the addresses to try for a server.
-func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
-	host, service, err := net.SplitHostPort(hostPort)
-	if err != nil {
-		return nil, err
-	}
-	port, err := net.DefaultResolver.LookupPort(ctx, "udp", service)
-	if err != nil {
-		return nil, err
-	}
-	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
-	var addrs []netip.AddrPort
-	for _, ip := range ips[:min(len(ips), mostAddresses)] {
-		// The address that a server prints when it listens everywhere.
-		if ip = ip.Unmap(); ip.IsUnspecified() {
-			ip = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-		}
-		addrs = append(addrs, netip.AddrPortFrom(ip, uint16(port)))
-	}
-	return addrs, err
-}
-
 // Send ignores errors: to the protocol, a packet that was not sent is a lost one.
 func (w *socketWire) Send(to netip.AddrPort, packet []byte) {
-	_, _ = w.socket.WriteToUDPAddrPort(packet, to)
+	socket := *w.narrowFor(to.Addr())
+	if socket == nil || !to.Addr().IsLoopback() {
+		socket = w.wide
+	}
+	if socket != nil {
+		_, _ = socket.WriteToUDPAddrPort(packet, to)
+	}
 }
 
 // Drain also waits for a WebSocket's last message, which another goroutine writes.
 func (w *socketWire) Drain(ended <-chan struct{}) {
 	if !inBrowser {
 		<-ended
-		w.webSocket.Wait()
+		w.webSockets.Wait()
 	}
 }
 

@@ -78,7 +78,7 @@ func (s *Session) enqueue(f queuedFrame) {
 }
 
 func (s *Session) linkHasRoom() bool {
-	return s.link.Unsent() < linkAhead && s.log.Bytes() < unconfirmed && s.link.Err() == nil
+	return s.link.Unsent() < linkAhead && s.log.Bytes() < unconfirmed && s.link.Err() == nil && s.gatedBy == 0
 }
 
 func (s *Session) write(frame []byte) {
@@ -121,13 +121,17 @@ func (s *Session) feed() {
 		return
 	}
 	s.frames = nil
-	if s.behind && s.link.Unsent() == 0 && s.linkHasRoom() && !s.away {
+	if s.behind && s.link.Unsent() == 0 && s.linkHasRoom() && !s.away && !s.frozen() {
 		s.behind = false
-		s.inheritBeforeSnapshot()
-		s.send(&protocol.Reset{Decided: s.decided, State: s.room.state})
-		if errands := s.room.state.Errands(); s.room.state.Host == s.peer && len(errands) > 0 {
-			s.send(&protocol.Commit{Changes: errands})
-		}
+		s.sendReset(false)
+	}
+}
+
+func (s *Session) sendReset(crashed bool) {
+	s.inheritBeforeSnapshot()
+	s.send(&protocol.Reset{Decided: s.decided, State: s.room.state, Crashed: crashed})
+	if errands := s.room.state.Errands(); s.room.state.Host == s.peer && len(errands) > 0 {
+		s.send(&protocol.Commit{Changes: errands})
 	}
 }
 

@@ -14,6 +14,7 @@ func (s *Session) bequeath(_ time.Duration, request *protocol.Bequeath) *fault.E
 	}
 	err := s.room.state.Bequeath(s.limits(), s.peer, room.Bequest{Term: request.Term, State: request.State})
 	if err == nil {
+		s.room.touch()
 		s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID}))
 	}
 	return err

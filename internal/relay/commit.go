@@ -14,7 +14,7 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 	if len(changes) == 0 {
 		return
 	}
-	if r.observer != nil {
+	if r.touch(); r.observer != nil {
 		r.observer.Commit(r.time(), r.state, slices.DeleteFunc(slices.Clone(changes), room.Told))
 	}
 	var relist bool
@@ -52,6 +52,9 @@ func (r *liveRoom) commit(by room.PeerID, changes []room.Change) {
 	}
 	if relist {
 		r.loop.node.directory.Update(r.entry, r.state, password)
+	}
+	if relist && r.kept != nil {
+		r.kept.announce()
 	}
 	r.broadcast(by, changes)
 }

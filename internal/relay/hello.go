@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/hex"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -13,7 +14,17 @@ import (
 	"github.com/tandem/tandem/internal/login"
 	"github.com/tandem/tandem/internal/name"
 	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/resend"
+	"github.com/tandem/tandem/internal/wire"
 )
+
+// A pendingHello is on its way to the session that it resumes, or waits for the door or the store.
+type pendingHello struct {
+	*protocol.Hello
+	digest             digest
+	since              time.Duration
+	caughtUp, admitted bool
+}
 
 func (s *Session) greet(now time.Duration, hello *protocol.Hello) *fault.Error {
 	l := s.limits()
@@ -29,25 +40,11 @@ func (s *Session) greet(now time.Duration, hello *protocol.Hello) *fault.Error {
 	if hello.HostKey != "" && !s.loop.node.isHostKey(hello.App, hello.HostKey) {
 		return fault.New(fault.Unauthorized, "that is not the host key of app %q; the server's host_keys has it", hello.App)
 	}
-	visitor := login.Visitor{
-		App: hello.App, Version: hello.Version, Name: hello.Name, From: s.origin, HasHostKey: hello.HostKey != "",
-		Identity: cmp.Or(hello.Identity, string(hello.Token[:])), Token: hello.Login,
+	if hello.Queued < hello.Skipped {
+		return fault.New(fault.Protocol, "the hello's counts do not fit each other")
 	}
-	s.hello, s.account = hello, login.Anonymous(visitor)
-	door := s.loop.node.door
-	if door == nil || hello.Resumes {
-		s.continueHello(now)
-		return nil
-	}
-	var account login.Account
-	var refused *fault.Error
-	s.waiting = true
-	s.await(func(ctx context.Context) { account, refused = door.Admit(ctx, visitor) }, func(s *Session) {
-		if s.account, s.waiting = account, false; refused != nil {
-			s.hello = nil
-			s.link.Close(refused)
-		}
-	})
+	s.hello = &pendingHello{Hello: hello, digest: digestOf(hello.Token), since: now}
+	s.continueHello(now)
 	return nil
 }
 
@@ -56,105 +53,98 @@ func (n *Node) isHostKey(app, key string) bool {
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
-// continueHello starts or resumes a session. It leaves the Hello pending if the
-// one to resume is on another loop.
+// continueHello starts or resumes a session, or leaves the Hello pending.
 func (s *Session) continueHello(now time.Duration) {
-	hello := s.hello
-	old, err := s.loop.node.claimToken(s, hello)
+	hello, node := s.hello, s.loop.node
+	old := node.tenantOf(hello.digest)
 	if old != nil && old.Owner() != s.loop.index {
+		s.moveTo = node.Loops[old.Owner()]
 		return
 	}
-	s.hello = nil
+	if old != nil {
+		old.loop = s.loop // it may have been handed over and not yet adopted
+		if !old.outlived(hello.Hello) {
+			s.resume(now, old)
+			return
+		}
+		old.link.Close(errNewerLink())
+		old.end(now)
+	}
 	switch {
-	case err != nil:
-		s.link.Close(err)
-		return
-	case old == nil:
-		s.mayHost, s.token = hello.HostKey != "", hello.Token
-		s.seeker = lobby.Seeker{App: lobby.App{ID: hello.App, Version: hello.Version}, Origin: s.origin}
-	case hello.Link <= old.linkNumber:
-		s.link.Close(fault.New(fault.Unreachable, "the session has moved to a newer link"))
-		return
-	case hello.Skipped > old.tally.Count() || hello.Received < old.log.First() || !old.log.Confirm(hello.Received):
-		s.hangUp("its hello does not fit the session that it resumes")
-		return
-	default:
-		s.takeOver(now, old)
-		s.repeats = s.tally.Count() - hello.Skipped
+	case hello.Resumes && !s.seek(now):
+	case node.draining.Load():
+		s.turnAway(now)
+	case hello.admitted || s.admit():
+		s.begin(now)
 	}
-	s.helloBy, s.linkNumber = lane.Never, hello.Link
-	s.link.Write(protocol.Append(nil, &protocol.Welcome{
+}
+
+// admit reports whether the session has its account. If not, it waits for the door.
+func (s *Session) admit() bool {
+	hello, door := s.hello, s.loop.node.door
+	visitor := login.Visitor{
+		App: hello.App, Version: hello.Version, Name: hello.Name, From: s.origin, HasHostKey: hello.HostKey != "",
+		Identity: cmp.Or(hello.Identity, hex.EncodeToString(hello.Token[:])), Token: hello.Login,
+	}
+	if s.account = login.Anonymous(visitor); door == nil {
+		return true
+	}
+	var account login.Account
+	var refused *fault.Error
+	s.waiting = true
+	s.await(func(ctx context.Context) { account, refused = door.Admit(ctx, visitor) }, func(s *Session) {
+		if s.account, s.waiting, hello.admitted = account, false, true; refused != nil {
+			s.refuseHello(refused)
+		}
+	})
+	return false
+}
+
+// begin starts a session, whose counts go on from any that it has had on other nodes.
+func (s *Session) begin(now time.Duration) {
+	hello, node := s.hello, s.loop.node
+	s.token, s.mayHost = hello.digest, hello.HostKey != ""
+	s.seeker = lobby.Seeker{App: lobby.App{ID: hello.App, Version: hello.Version}, Origin: s.origin}
+	if claimed, err := node.claimToken(s); err != nil {
+		s.refuseHello(err)
+		return
+	} else if !claimed {
+		s.retryAt = now
+		return
+	}
+	s.tenure = node.newTenure()
+	if s.clockID = s.tenure; hello.Resumes {
+		s.startOver(now)
+		return
+	}
+	if len(hello.Ticket) > 0 {
+		s.ticket = new(ticket)
+		if wire.Decode(hello.Ticket, s.ticket.layout) != nil {
+			s.ticket = nil
+		}
+	}
+	s.log, s.tally = resend.LogFrom(hello.Received), resend.TallyFrom(hello.Skipped)
+	s.welcome(now)
+}
+
+func (s *Session) welcome(now time.Duration) {
+	hello, node := s.hello, s.loop.node
+	s.hello, s.helloBy, s.linkNumber = nil, lane.Never, hello.Link
+	welcome := &protocol.Welcome{
 		Features: hello.Features & protocol.Supported,
-		Pong:     protocol.Pong{Pinged: hello.Sent, Received: now, Sent: now},
+		Pong:     protocol.Pong{Pinged: hello.Sent, Received: hello.since + s.skew, Sent: now + s.skew},
 		Limits:   *s.limits(),
-		Account:  s.account.ID, Region: s.loop.node.region, Regions: s.loop.node.regions,
-	}))
-	s.log.Replay(s.link)
+		Tenure:   s.tenure, Clock: s.clockID,
+		Account: s.account.ID, Region: node.regions.Here, Regions: node.regions.All,
+	}
+	if node.cluster != nil {
+		const standbys = 3
+		welcome.Nodes = node.cluster.Others(standbys)
+	}
+	s.link.Write(protocol.Append(nil, welcome))
 }
 
-func errExpired() *fault.Error {
-	return fault.New(fault.Expired, "the server no longer holds this session: it was away too long, or the server has restarted; connect again")
-}
-
-// takeOver moves a session's standing to this link. Its peers see nothing of it.
-func (s *Session) takeOver(now time.Duration, old *Session) {
-	old.loop = s.loop // it may have been handed over and not yet adopted
-	s.standing, old.standing = old.standing, standing{}
-	if s.tasks != nil {
-		s.tasks.passTo(s)
-	}
-	if s.room != nil {
-		s.room.replace(old, s)
-	}
-	s.outbox.LoseAll()
-	s.released = true
-	s.tally.Retell()
-	s.loop.node.setToken(s)
-
-	old.link.Close(fault.New(fault.Unreachable, "the session has moved to a newer link"))
-	old.link.Flush(now, old, s.loop.shell)
-	old.retire()
-}
-
-// claimToken returns the session that has the Hello's token. If there is none and
-// the Hello starts one, s now has it.
-func (n *Node) claimToken(s *Session, hello *protocol.Hello) (*Session, *fault.Error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if old := n.byToken[hello.Token]; old != nil {
-		return old, nil
-	}
-	if hello.Resumes {
-		return nil, errExpired()
-	}
-	err := n.checkCounts(len(n.byToken), n.startedBy[s.origin], s.origin)
-	if err == nil {
-		n.byToken[hello.Token] = s
-		n.startedBy[s.origin]++
-	}
-	return nil, err
-}
-
-func (n *Node) ownerOf(token protocol.Token, otherwise int) int {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if s := n.byToken[token]; s != nil {
-		return s.Owner()
-	}
-	return otherwise
-}
-
-func (n *Node) setToken(s *Session) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.byToken[s.token] = s
-}
-
-func (n *Node) forgetToken(s *Session) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.byToken[s.token] == s {
-		delete(n.byToken, s.token)
-		n.startedBy.remove(s.seeker.Origin)
-	}
+func (s *Session) refuseHello(why *fault.Error) {
+	s.hello = nil
+	s.link.Close(why)
 }

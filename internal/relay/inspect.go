@@ -22,7 +22,7 @@ func (n *Node) Backdate(code string, by time.Duration) { n.roomWith(code).origin
 func (n *Node) roomWith(code string) *liveRoom {
 	for _, l := range n.Loops {
 		for _, r := range l.rooms {
-			if r.state.Code == code {
+			if r.state.Code == code && r.stage() != frozen {
 				return r
 			}
 		}

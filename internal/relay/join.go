@@ -21,8 +21,12 @@ const joinCost = 20
 // one that has closed.
 type pendingJoin struct {
 	*protocol.Join
-	// loop is where to go next.
-	loop int
+	session  *Session
+	ticket   ticket
+	since    time.Duration
+	caughtUp bool
+	// unavailable is set once the store has failed the join.
+	unavailable *fault.Error
 	// placed is set once a loop has been picked for a room that it may create.
 	// That loop counts the seats as promised until the session arrives.
 	placed   bool
@@ -44,52 +48,76 @@ func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
 		return fault.New(fault.Unauthorized, "a headless host has no players, and connects with its app's host key")
 	}
 	request.Settings = request.Settings.WithDefaults(s.limits())
-	s.joining = &pendingJoin{Join: request}
+	s.joining = &pendingJoin{Join: request, session: s, since: now}
+	if s.ticket != nil {
+		s.joining.ticket, s.ticket = *s.ticket, nil
+	}
+	s.seeker.Tried, s.seeker.Stays = s.joining.ticket.tried, s.joining.ticket.hops >= localHops
 	s.continueJoin(now)
 	return nil
 }
 
-// continueJoin answers the pending join, or says in it which loop is next.
+// continueJoin answers the pending join, or leaves the session to move, wait or depart.
 func (s *Session) continueJoin(now time.Duration) {
 	join := s.joining
 	s.loop.seats.Add(-join.promised)
-	join.promised, join.loop = 0, s.loop.index
-	if err := s.tryJoin(now, join); err != nil {
-		s.send(&protocol.Answer{ID: join.ID, Err: err})
+	join.promised = 0
+	if err := s.tryJoin(now, join); err != nil || s.room != nil {
+		s.settleJoin(now, err)
 	}
-	if join.loop == s.loop.index && !s.waiting {
-		s.joining = nil
+}
+
+func (s *Session) settleJoin(now time.Duration, err *fault.Error) {
+	join := s.joining
+	s.joining, s.seeker.Tried = nil, nil
+	if s.countJoin(now); err != nil {
+		s.send(&protocol.Answer{ID: join.ID, Err: err})
+		s.goHome(join)
+	}
+}
+
+func (s *Session) countJoin(now time.Duration) {
+	if s.uncountedJoin > 0 && s.joining == nil && s.departing == nil {
+		s.tally.Take(now, s.uncountedJoin)
+		s.uncountedJoin = 0
 	}
 }
 
 func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
+	if may, err := s.mayDecide(now, join); !may {
+		return err
+	}
 	node := s.loop.node
 	for {
-		entry, err := node.directory.Find(now, &s.seeker, join.Join)
+		entry, loop, err := node.directory.Find(now, &s.seeker, join.Join)
 		switch {
+		case err != nil && err.Code == fault.RoomNotFound && s.goAbroad(join):
+			return nil
 		case err != nil:
 			return err
-		case entry != nil && entry.Loop != s.loop.index:
-			join.loop = entry.Loop
+		case entry != nil && loop == lobby.Elsewhere:
+			return s.pursue(now, join, entry)
+		case entry != nil && loop != s.loop.index:
+			s.moveTo = node.Loops[loop]
 			return nil
 		case entry != nil:
-			return s.enter(s.loop.rooms[entry], join.Join)
-		}
-		if join.failed != nil {
+			return s.enter(now, s.loop.rooms[entry], join)
+		case join.failed != nil:
 			node.directory.Abandon(now, &s.seeker, join.Join)
 			return join.failed
-		}
-		if !join.prepared && (node.door != nil || join.Load != "") {
+		case s.placeElsewhere(join):
+			return nil
+		case !join.prepared && (node.door != nil || join.Load != ""):
 			s.prepare(join)
 			return nil
 		}
 		if home := node.quietestLoop(); !join.placed && home != s.loop {
-			join.placed, join.loop = true, home.index
+			join.placed, s.moveTo = true, home
 			join.promised = int64(min(join.Settings.MaxPlayers, s.limits()[limits.RoomPlayers]))
 			home.seats.Add(join.promised)
 			return nil
 		}
-		if created, err := s.create(now, join.Join); created || err != nil {
+		if created, err := s.create(now, join); created || err != nil {
 			return err
 		}
 	}
@@ -114,26 +142,33 @@ func (s *Session) prepare(join *pendingJoin) {
 }
 
 // create reports false if another loop made a fitting room first.
-func (s *Session) create(now time.Duration, join *protocol.Join) (bool, *fault.Error) {
-	directory := s.loop.node.directory
-	state, at, err := s.firstState(join)
+func (s *Session) create(now time.Duration, join *pendingJoin) (bool, *fault.Error) {
+	node := s.loop.node
+	state, at, err := s.firstState(join.Join)
 	if err != nil {
-		directory.Abandon(now, &s.seeker, join)
+		node.directory.Abandon(now, &s.seeker, join.Join)
 		return false, err
 	}
-	entry, err := directory.Add(now, &s.seeker, join, s.loop.index, state)
+	if node.cluster != nil {
+		return s.createKept(now, join, state, at)
+	}
+	entry, err := node.directory.Add(now, &s.seeker, join.Join, s.loop.index, state)
 	if entry == nil {
 		return false, err
 	}
-	r := s.loop.openRoom(now-at, entry, state)
+	return true, s.found(s.loop.openRoom(now-at, entry, state), join.Join)
+}
+
+// found seats a new room's creator.
+func (s *Session) found(r *liveRoom, join *protocol.Join) *fault.Error {
 	if err := r.startObserver(s.seeker.App.ID); err != nil {
 		r.close()
-		return false, err
+		return err
 	}
-	for creator := range state.Peers.All() {
+	for creator := range r.state.Peers.All() {
 		r.seat(s, join, creator.ID, true)
 	}
-	return true, nil
+	return nil
 }
 
 // firstState is a new room with its creator in it, and its room time.
@@ -159,7 +194,12 @@ func (s *Session) firstState(join *protocol.Join) (*room.State, time.Duration, *
 	return state, at, nil
 }
 
-func (s *Session) enter(r *liveRoom, join *protocol.Join) *fault.Error {
+func (s *Session) enter(now time.Duration, r *liveRoom, pending *pendingJoin) *fault.Error {
+	if k := r.kept; k != nil && (k.stage != running || !k.hold.Confirmed()) {
+		k.announce()
+		return s.retryJoin(now, pending)
+	}
+	join := pending.Join
 	l := s.limits()
 	if backlog := s.loop.node.backlog.Load(); backlog > int64(l[limits.TotalBacklogBytes]) && r.state.Size() > linkAhead {
 		return l.Exceeded(limits.TotalBacklogBytes, fault.LimitReached, "the server has %d bytes to send already; try again soon", backlog)

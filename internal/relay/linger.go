@@ -18,7 +18,11 @@ type linger struct {
 	origin netip.Addr
 }
 
-func (g *linger) expire() { g.room.close() }
+func (g *linger) expire() {
+	if g.room.stage() != frozen {
+		g.room.close()
+	}
+}
 
 // start reports false if the room may not linger.
 func (g *linger) start(origin netip.Addr) bool {

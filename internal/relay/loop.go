@@ -20,7 +20,7 @@ type Shell interface {
 	// Hand has another loop Adopt a session.
 	Hand(loop int, s *Session)
 	// Go runs job, which may block until its context ends, away from the loop. Afterwards
-	// the loop calls then, through Call.
+	// the loop calls then, through Call. Any loop may call it.
 	Go(job func(context.Context), then func())
 }
 
@@ -45,6 +45,10 @@ type Loop struct {
 	onForward func(held time.Duration)
 	// datagram is for building one, which its link copies.
 	datagram []byte
+	// kept counts the rooms that have had a keeper, and writing their jobs under way.
+	kept, writing int
+	heart         *heart
+	draining      draining
 	// seats measures the loop's load, for other loops to read.
 	seats atomic.Int64
 }
@@ -144,10 +148,14 @@ func (l *Loop) Advance(now time.Duration) (deadline time.Duration) {
 // Shutdown tells every session that the server is stopping. All loops must have
 // stopped running.
 func (n *Node) Shutdown(now time.Duration) {
+	code := fault.Closed
+	if n.cluster != nil {
+		code = fault.Unreachable // its clients should look for their rooms
+	}
 	for i := range n.table {
 		if s := n.table[i].Load(); s != nil && s.link != nil {
 			s.loop = n.Loops[s.owner.Load()]
-			s.link.Close(fault.New(fault.Closed, "the server is shutting down"))
+			s.link.Close(fault.New(code, "the server is shutting down"))
 			s.link.Flush(now, s, s.loop.shell)
 		}
 	}

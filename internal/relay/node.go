@@ -6,6 +6,7 @@
 package relay
 
 import (
+	"context"
 	"io"
 	"maps"
 	"math/bits"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/boards"
+	"github.com/tandem/tandem/internal/cluster"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
@@ -43,6 +45,8 @@ type Config struct {
 	Boards *boards.Boards
 	// WallTime dates saves. Jobs call it.
 	WallTime func() time.Time
+	// Cluster, if set, has rooms kept in the store.
+	Cluster *cluster.Config
 	// Region is this deployment's name among Regions.
 	Region  string
 	Regions []protocol.Region
@@ -63,9 +67,15 @@ type Node struct {
 	door      login.Door
 	saves     saves.Slots
 	boards    *boards.Boards
-	region    string
-	regions   []protocol.Region
-	observe   func(app string, state *room.State) (room.Observer, *fault.Error)
+	regions   lobby.Regions
+	id        lobby.NodeID
+	// cluster is nil if rooms end with the node.
+	cluster *cluster.Node
+	// lostRooms is set once another node has taken one, whose peers may still come here.
+	draining, lostRooms atomic.Bool
+	tenures             atomic.Uint32
+	quietUntil          atomic.Int64
+	observe             func(app string, state *room.State) (room.Observer, *fault.Error)
 	// table finds a session by the low bits of its connection id.
 	table []atomic.Pointer[Session]
 	// backlog is the bytes that all sessions have queued or unacknowledged.
@@ -80,41 +90,56 @@ type Node struct {
 	// These count links, sessions and empty rooms.
 	byOrigin, startedBy, emptiedBy originCounts
 	emptyRooms                     int
-	byToken                        map[protocol.Token]*Session
+	byToken                        map[digest]tenant
 }
 
 // NewNode returns a node with no sessions.
-func NewNode(c Config) (*Node, error) {
+func NewNode(ctx context.Context, c Config) (*Node, error) {
 	var seeds [2][32]byte
 	for i := range seeds {
 		if _, err := io.ReadFull(c.Rand, seeds[i][:]); err != nil {
 			return nil, err
 		}
 	}
+	regions := lobby.Regions{Here: c.Region, All: c.Regions}
 	n := &Node{
 		limits:    c.Limits,
-		directory: lobby.NewDirectory(c.Limits, rand.New(rand.NewChaCha8(seeds[0]))),
+		directory: lobby.NewDirectory(c.Limits, rand.New(rand.NewChaCha8(seeds[0])), regions),
 		// With a third or more of it free, a random id soon finds a place.
 		table:     make([]atomic.Pointer[Session], 1<<bits.Len(uint(c.Limits[limits.Sessions]*linksPerSession*3/2))),
 		random:    rand.New(rand.NewChaCha8(seeds[1])),
 		byOrigin:  originCounts{},
 		startedBy: originCounts{},
 		emptiedBy: originCounts{},
-		byToken:   map[protocol.Token]*Session{},
+		byToken:   map[digest]tenant{},
 		hostKeys:  maps.Clone(c.HostKeys),
 		observe:   c.Observe,
 		door:      c.Door,
 		saves:     saves.Slots{Store: c.Store, Limits: c.Limits, Now: c.WallTime},
 		boards:    c.Boards,
-		region:    c.Region,
-		regions:   c.Regions,
+		regions:   regions,
 	}
 	for i, shell := range c.Shells {
 		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, deadline: lane.Never, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
 	}
 	n.Loops[0].acceptor = udp.NewAcceptor(c.Key, c.Limits, gate{n}, c.Rand)
+	// A tenure, which holds the id, must fit the 53 bits that every SDK can read.
+	draw := func() lobby.NodeID { return lobby.NodeID(1 + n.random.Uint32N(1<<21-1)) }
+	if c.Cluster == nil {
+		n.id = draw()
+		return n, nil
+	}
+	var err error
+	if n.cluster, err = cluster.Join(ctx, *c.Cluster, draw, n.directory); err != nil {
+		return nil, err
+	}
+	n.id = n.cluster.Self()
+	n.Loops[0].startHeart(c.Cluster.Now())
 	return n, nil
 }
+
+// Cluster is nil if rooms end with the node.
+func (n *Node) Cluster() *cluster.Node { return n.cluster }
 
 // Stats are a node's counters.
 type Stats struct {

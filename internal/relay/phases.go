@@ -37,3 +37,18 @@ func phaseOffset(phase int, period time.Duration) time.Duration {
 	step := bits.Reverse8(uint8(phase)) >> (8 - phaseBits)
 	return (period * time.Duration(step) >> phaseBits).Truncate(time.Microsecond)
 }
+
+// nearestPhase returns the phase nearest to a beat, and what to add to the beat to meet it.
+func nearestPhase(beat, period time.Duration) (nearest int, shift time.Duration) {
+	shift = period
+	for phase := range len(phases{}) {
+		ahead := ((phaseOffset(phase, period)-beat)%period + period) % period
+		if ahead > period/2 {
+			ahead -= period
+		}
+		if ahead.Abs() < shift.Abs() {
+			nearest, shift = phase, ahead
+		}
+	}
+	return nearest, shift
+}

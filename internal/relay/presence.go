@@ -33,6 +33,9 @@ func (s *Session) checkPresence(now time.Duration) (deadline time.Duration) {
 	if err := s.link.Err(); s.helloBy != lane.Never || err != nil && !errors.Is(err, fault.Unreachable) {
 		return lane.Never
 	}
+	if s.frozen() {
+		return lane.Never
+	}
 	if now < s.loop.caughtUpAt {
 		return s.loop.caughtUpAt
 	}

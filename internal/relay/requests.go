@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"encoding/binary"
 	"time"
 
@@ -18,21 +19,16 @@ const (
 
 // readRequests handles what has come on the ordered lane, as far as the peer's
 // allowance goes, and returns when it can go on. What stays unread makes the
-// transport slow the sender down. If it leaves a join pending, the session must
-// move.
+// transport slow the sender down. It may leave the session to move.
 func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
-	if s.waiting {
-		return lane.Never
-	}
-	if s.hello != nil {
-		s.continueHello(now)
-	}
-	if s.joining != nil {
-		s.continueJoin(now)
+	if s.room == nil {
+		if resume, held := s.continuePending(now); held {
+			return resume
+		}
 	}
 	for s.turnCost = 0; s.turnCost < requestsPerTurn; {
-		if s.assembler.Idle(s.link) || s.hello != nil || s.joining != nil || s.clogged() || s.link.Err() != nil {
-			return lane.Never
+		if s.assembler.Idle(s.link) || s.pending() || s.room != nil && s.room.stage() != running || s.clogged() || s.link.Err() != nil {
+			return cmp.Or(s.retryAt, lane.Never)
 		}
 		if at := s.both.readyAt(s.rates()); now < at {
 			// Several requests share a wake-up.
@@ -46,6 +42,27 @@ func (s *Session) readRequests(now time.Duration) (resume time.Duration) {
 		s.handle(now, frame)
 	}
 	return now
+}
+
+func (s *Session) pending() bool { return s.hello != nil || s.joining != nil || s.departing != nil }
+
+// continuePending goes on with a hello or a join. held says that no request may be read now.
+func (s *Session) continuePending(now time.Duration) (resume time.Duration, held bool) {
+	if now < s.retryAt {
+		return s.retryAt, true
+	}
+	if s.retryAt = 0; s.hello != nil && !s.waiting && s.link.Err() == nil {
+		s.continueHello(now)
+	}
+	switch node := s.loop.node; {
+	case s.waiting || s.departing != nil:
+		return lane.Never, true
+	case s.joining != nil:
+		s.continueJoin(now)
+	case s.room == nil && s.helloBy == lane.Never && node.cluster != nil && node.draining.Load():
+		s.leaveDrainingNode()
+	}
+	return 0, false
 }
 
 // drainRequests applies what a client sent to its room before it closed the
@@ -86,8 +103,11 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 		s.repeats--
 		return
 	}
-	if frame.Type != protocol.TypeHello {
-		s.tally.Take(now, len(frame.Body)+int(min(frame.Oversized, 1<<30)))
+	if size := len(frame.Body) + int(min(frame.Oversized, 1<<30)); frame.Type == protocol.TypeJoin {
+		s.uncountedJoin = size + 1
+		defer s.countJoin(now)
+	} else if frame.Type != protocol.TypeHello {
+		s.tally.Take(now, size)
 	}
 	if frame.Type.IsRequest() && !frame.Type.NeedsStore() {
 		s.decided = frame.RequestID()
@@ -169,6 +189,7 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 	if err != nil {
 		return err
 	}
+	s.room.touch()
 	s.room.commit(s.peer, outcome.Changes)
 	s.sendEvent(protocol.Append(nil, &protocol.Answer{ID: request.ID, Results: outcome.Results}))
 	if s.room.state.Term != term {

@@ -25,6 +25,9 @@ type liveRoom struct {
 	gather   beat.Gather
 	timer    timer
 	observer room.Observer
+	// streamed is set when a stream is written, for kept, which is nil without a store.
+	streamed bool
+	kept     *keeper
 	// linger is set while the room has no peer.
 	linger linger
 	echo   echo
@@ -52,6 +55,8 @@ type seat struct {
 	sparePong bool
 	// withheld is the streams that the peer has written too fast to be passed on yet.
 	withheld stream.Outbox
+	// gatedBy is the checkpoint that the peer's frames wait for, or zero.
+	gatedBy uint64
 	// inheritedIn is the last term whose hand-over is on its way to the peer.
 	inheritedIn uint64
 }
@@ -65,6 +70,18 @@ func (l *Loop) openRoom(origin time.Duration, entry *lobby.Entry, state *room.St
 	l.rooms[entry] = r
 	l.seats.Add(int64(r.seats))
 	return r
+}
+
+// keepBeat has a room that has moved beat at the room times that its peers know. Its clock
+// shifts by up to half a phase, so that it shares a wake-up with others.
+func (r *liveRoom) keepBeat(zero time.Duration) {
+	phases, period := &r.loop.phases, r.state.Period()
+	phases[r.phase] -= r.seats
+	var shift time.Duration
+	r.phase, shift = nearestPhase(r.origin+zero, period)
+	phases[r.phase] += r.seats
+	r.origin += shift
+	r.gather = beat.NewGather(beat.Grid{Zero: r.origin + zero, Period: period})
 }
 
 func (r *liveRoom) startObserver(app string) (err *fault.Error) {
@@ -85,7 +102,11 @@ func (r *liveRoom) close() {
 		r.observer.End(r.time())
 	}
 	l := r.loop
-	l.node.directory.Remove(r.entry)
+	if r.kept == nil {
+		l.node.directory.Remove(r.entry)
+	} else {
+		r.kept.end()
+	}
 	l.timers.set(&r.timer, lane.Never)
 	l.timers.set(&r.echo.timer, lane.Never)
 	l.phases[r.phase] -= r.seats
@@ -98,8 +119,11 @@ func (r *liveRoom) seat(s *Session, join *protocol.Join, peer room.PeerID, creat
 	s.seat = seat{room: r, peer: peer, inState: r.state.Peers.Get(peer), visit: join.Visit}
 	r.linger.stop()
 	r.members = append(r.members, s)
+	if r.kept != nil {
+		r.kept.gate(s)
+	}
 	s.inheritBeforeSnapshot()
-	s.send(&protocol.Entered{ID: join.ID, Created: created, Peer: peer, Origin: r.origin, Beat: r.gather.Zero, State: r.state})
+	s.send(&protocol.Entered{ID: join.ID, Created: created, Peer: peer, Origin: r.origin + s.skew, Beat: r.gather.Zero + s.skew, State: r.state})
 	if errands := r.state.Errands(); r.state.Host == peer && len(errands) > 0 {
 		s.send(&protocol.Commit{Changes: errands})
 	}

@@ -46,8 +46,10 @@ type Session struct {
 
 	standing
 
-	// hello is set while the session is on its way to the one that it resumes.
-	hello *protocol.Hello
+	hello *pendingHello
+	// moveTo is the loop at which a hello or a join has to go on.
+	moveTo       *Loop
+	toldToDepart bool
 	// repeats is how many frames to come were already taken from the last link.
 	repeats uint64
 	origin  netip.Addr
@@ -60,9 +62,14 @@ type standing struct {
 	presence
 	tally resend.Tally
 	backlog
+	// skew is the session's clock less the node's. It keeps room time running across a move.
+	skew    time.Duration
 	joining *pendingJoin
-	// waiting is set while a hello or a join waits for a task.
+	// waiting is set while a hello or a join waits for a job, and retryAt while it waits for a time.
 	waiting bool
+	retryAt time.Duration
+	// departing is set once the client is to go to another node.
+	departing *protocol.Redirect
 	watches
 
 	tasks         *taskQueue
@@ -73,9 +80,18 @@ type standing struct {
 	account login.Account
 	seeker  lobby.Seeker
 	// mayHost is set if the client has the app's host key.
-	mayHost    bool
-	token      protocol.Token
-	linkNumber uint64
+	mayHost bool
+	token   digest
+	// ticket is for the first join.
+	ticket *ticket
+	// uncountedJoin is the size of a join that may yet go to another node, and so is not in the tally.
+	uncountedJoin int
+	// tenure and clockID are as in a Welcome.
+	tenure, clockID uint64
+	// moved is set if the session came with its room. crashed is set from when its counts
+	// were lost until the client is known to have the new ones.
+	moved, crashed bool
+	linkNumber     uint64
 	// decided is the last request that was taken up.
 	decided protocol.RequestID
 	refused refusals
@@ -109,15 +125,17 @@ func (s *Session) serve(now time.Duration) {
 		s.finishTasks()
 	}
 	deadline := min(s.readRequests(now), s.helloBy)
-	if to, moves := s.destination(); moves {
-		s.move(to)
+	if s.moveTo != nil {
+		s.move()
 		return
 	}
 	if now >= s.helloBy {
 		s.link.Close(fault.New(fault.Unreachable, "the server got no hello"))
 	}
 	deadline = min(deadline, s.refreshWatches(now))
-	s.feed()
+	if s.feed(); s.departing != nil {
+		s.tellDeparture()
+	}
 	s.again = false
 	deadline = min(deadline, s.link.Flush(now, s, s.loop.shell))
 	// A link may hand over its datagrams only in Flush, and they can change these.
@@ -139,20 +157,9 @@ func (s *Session) serve(now time.Duration) {
 	s.ready = false
 }
 
-// destination is the loop at which a resume or a join has to go on.
-func (s *Session) destination() (loop int, moves bool) {
-	switch {
-	case s.waiting:
-	case s.hello != nil:
-		return s.loop.node.ownerOf(s.hello.Token, s.loop.index), true
-	case s.joining != nil:
-		return s.joining.loop, true
-	}
-	return 0, false
-}
-
-func (s *Session) move(to int) {
-	from := s.loop
+func (s *Session) move() {
+	from, to := s.loop, s.moveTo.index
+	s.moveTo = nil
 	from.timers.set(&s.timer, lane.Never)
 	s.ready = false
 	s.owner.Store(int32(to))
@@ -166,10 +173,14 @@ func (s *Session) hangUp(cause string) {
 
 func (s *Session) end(now time.Duration) {
 	s.link.Flush(now, s, s.loop.shell)
-	if s.room != nil {
+	// The seat in a frozen room has gone to the next node, and is held there.
+	if s.room != nil && !s.frozen() {
 		s.drainRequests(now)
 	}
-	if s.room != nil {
+	if s.joining != nil {
+		s.loop.seats.Add(-s.joining.promised)
+	}
+	if s.room != nil && !s.frozen() {
 		s.room.leave(s)
 	}
 	s.accountBacklog(0)
@@ -182,5 +193,7 @@ func (s *Session) retire() {
 	s.accountUpload(0)
 	s.ended = true
 	s.loop.timers.set(&s.timer, lane.Never)
-	gate{s.loop.node}.Release(s.id)
+	if s.id != 0 {
+		gate{s.loop.node}.Release(s.id)
+	}
 }

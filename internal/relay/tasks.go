@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/store"
 )
 
 // A task is something of a session's that blocks, such as a write to the store.
@@ -84,7 +85,9 @@ func (s *Session) reply(now time.Duration, id protocol.RequestID, job func(conte
 func (s *Session) replyThen(now time.Duration, id protocol.RequestID, job func(context.Context) (protocol.Result, *fault.Error), then func(*Session)) *fault.Error {
 	l := s.limits()
 	rate := limits.Rate{Count: l[limits.StoreRequestRate], Per: time.Minute, Burst: time.Minute}
-	switch {
+	switch nodes := s.loop.node.cluster; {
+	case nodes != nil && nodes.CutOff(now):
+		return store.Fault("get at saves and scores", context.DeadlineExceeded)
 	case s.openTasks >= l[limits.StoreRequests]:
 		return l.Exceeded(limits.StoreRequests, fault.LimitReached, "%d requests about saves and scores are open; wait for their answers", s.openTasks)
 	case now < s.storeRequests.ReadyAt(rate):

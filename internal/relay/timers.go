@@ -31,6 +31,14 @@ func (h *timers) next() time.Duration {
 	return h.heap[0].at
 }
 
+// at is when t is due, or lane.Never.
+func (h *timers) at(t *timer) time.Duration {
+	if t.place == 0 {
+		return lane.Never
+	}
+	return h.heap[t.place-1].at
+}
+
 // fire expires the timers that are due.
 func (h *timers) fire(now time.Duration) {
 	for h.next() <= now {

@@ -22,8 +22,8 @@ func (s *Session) Datagram(now time.Duration, payload []byte) {
 			s.takeStreams(now, frame.Body, false)
 		case protocol.TypePing:
 			if pinged, status, err := protocol.ReadPing(frame.Body); err == nil && pinged >= s.statusAt {
-				s.pong, s.pongBy = protocol.Pong{Pinged: pinged, Received: now}, min(s.pongBy, now+pongWait)
-				s.status, s.statusAt = status, pinged
+				s.pong, s.pongBy = protocol.Pong{Pinged: pinged, Received: now + s.skew}, min(s.pongBy, now+pongWait)
+				s.status, s.statusAt, s.crashed = status, pinged, false
 			}
 		case protocol.TypeSeen:
 			if s.log.Confirm(protocol.ReadSeen(frame.Body)); len(s.frames) > 0 || s.behind {
@@ -51,7 +51,7 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 			v.Sequence <= object.Stream.Sequence || room.CheckStream(s.limits(), v.Value) != nil {
 			continue
 		}
-		v.Arrived, s.lastStreamed = now, object
+		v.Arrived, s.lastStreamed, r.streamed = now, object, true
 		object.SetStream(&v.Sample)
 		if r.observer != nil {
 			r.observer.Stream(r.time(), r.state, object)
@@ -124,7 +124,7 @@ func (s *Session) AppendFresh(now time.Duration, packet []byte, room int, receip
 	end := len(packet) + room
 	packet = s.tally.Append(now, packet, room, s.pongBy != lane.Never, receipt)
 	if s.pongBy != lane.Never && end-len(packet) >= protocol.LongestClockFrame {
-		s.pong.Sent, s.pongBy = now, lane.Never
+		s.pong.Sent, s.pongBy = now+s.skew, lane.Never
 		// Such a peer has no next packet for an ack to ride on. Other pongs keep their
 		// acks, which tell of an idle link's loss when a host is chosen.
 		if s.sparePong && len(packet)+room == end && s.outbox.Len() == 0 {

@@ -59,7 +59,7 @@ func (s *Session) refresh(now time.Duration, view *lobby.View) {
 // refreshWatches returns when to call it again. A peer that is slow or over its
 // allowance skips a turn, and so sees fewer steps and never a stale list.
 func (s *Session) refreshWatches(now time.Duration) time.Duration {
-	if len(s.views) == 0 {
+	if len(s.views) == 0 || s.frozen() {
 		return lane.Never
 	}
 	if now >= s.refreshAt {

@@ -25,6 +25,12 @@ type Log struct {
 	bytes  int
 }
 
+// LogFrom returns an empty log that count frames came before.
+func LogFrom(count uint64) Log { return Log{first: count} }
+
+// Frames are those in the log. Appending to them changes nothing here.
+func (l *Log) Frames() [][]byte { return l.frames[:len(l.frames):len(l.frames)] }
+
 // Add keeps a frame.
 func (l *Log) Add(frame []byte) {
 	l.frames, l.bytes = append(l.frames, frame), l.bytes+len(frame)+frameOverhead
@@ -71,6 +77,9 @@ type Tally struct {
 	// told is the receipt under which the count last left.
 	told lane.Receipt
 }
+
+// TallyFrom returns a tally that has taken count frames.
+func TallyFrom(count uint64) Tally { return Tally{count: count} }
 
 // Count is the number of frames taken.
 func (t *Tally) Count() uint64 { return t.count }

@@ -17,13 +17,11 @@ const (
 
 // A connector is how a session gets its links.
 type connector struct {
-	routes []Route
-	// pin is the user's, and then the key that the first link met: the session's
-	// secret goes to no other server.
-	pin    *udp.PublicKey
-	pinned bool
-	race   *race
-	// heardAt is that of the last link, once it is gone.
+	whereabouts
+	// pinned is set if the user's address has a key, and redirected while a link is ending for that.
+	pinned, redirected bool
+	race               *race
+	// heardAt is when the session's node was last heard.
 	heardAt, redialAt time.Duration
 	grace             time.Duration
 	transport         string
@@ -32,8 +30,13 @@ type connector struct {
 }
 
 // Dial starts to connect.
-func (c *Core) Dial(routes []Route, pin *udp.PublicKey) {
-	c.routes, c.pin, c.pinned = routes, pin, pin != nil
+func (c *Core) Dial(now time.Duration, address string, locate Locator) {
+	place, err := locate(address)
+	if err != nil {
+		c.Fail(err)
+		return
+	}
+	c.locate, c.here, c.entry, c.pinned, c.heardAt = locate, &place, &place, place.Pin != nil, now
 }
 
 // Drop breaks the link as a fault of the network would.
@@ -53,20 +56,20 @@ func (c *Core) Reconnecting() bool {
 // kept meanwhile, since a stalled network often comes back by itself.
 func (c *Core) connect(now time.Duration, out lane.Output) (deadline time.Duration) {
 	if c.link != nil {
-		c.heardAt = c.link.HeardAt()
-		if quietAt := c.heardAt + protocol.Patience; now < quietAt {
+		c.noteHeard()
+		if quietAt := c.link.HeardAt() + protocol.Patience; now < quietAt {
 			c.stopDialling()
 			return quietAt
 		}
 	}
-	if c.routes == nil {
+	if c.here == nil {
 		return lane.Never
 	}
 	if c.race == nil {
 		if now < c.redialAt {
 			return c.redialAt
 		}
-		c.race, c.redialAt = &race{routes: c.routes, pin: c.pin, loyal: c.transport == c.routes[0].Name()}, now+redialPause
+		c.race, c.redialAt = newRace(c.places(), c.transport), now+redialPause
 	}
 	deadline = c.race.advance(now, out)
 	if race := c.race; race.over {
@@ -85,10 +88,19 @@ func (c *Core) finishRace(now time.Duration, r *race, out lane.Output) {
 		c.Fail(fault.New(fault.Expired, "the server has restarted, and this session is gone; connect again"))
 	case !resuming || r.err.Code != fault.Unreachable && r.err.Code != fault.LimitReached:
 		c.Fail(r.err)
-	case now >= c.heardAt+protocol.Patience+c.grace:
+	case now >= c.giveUpAt():
 		c.Fail(fault.New(fault.Unreachable, "the connection was lost, and could not be made again: %v", r.err))
 	}
 }
+
+// A node that only points the way is no sign that the session lives.
+func (c *Core) noteHeard() {
+	if c.welcomed {
+		c.heardAt = c.link.HeardAt()
+	}
+}
+
+func (c *Core) giveUpAt() time.Duration { return c.heardAt + protocol.Patience + c.grace }
 
 func (c *Core) stopDialling() {
 	if c.race != nil {
@@ -101,13 +113,14 @@ func (c *Core) stopDialling() {
 // confirmed follows the Hello at once, and it skips what it has.
 func (c *Core) adopt(now time.Duration, r *race, out lane.Output) {
 	c.dropLink(now, out)
-	c.link, c.transport = r.link, r.name
+	c.link, c.transport, c.here = r.link, r.won.Name(), r.won.place
 	c.packets, _ = r.link.(packetLink)
 	if key := r.link.ServerKey(); key != (udp.PublicKey{}) {
-		c.pin = &key
+		c.here.Pin = &key
 	}
 	c.hello.Link++
 	c.hello.Sent, c.hello.Received, c.hello.Skipped = now, c.tally.Count(), c.log.First()
+	c.hello.Queued = c.log.End()
 	c.link.Write(protocol.Append(nil, &c.hello))
 	c.log.Replay(c.link)
 }
@@ -116,16 +129,17 @@ func (c *Core) dropLink(now time.Duration, out lane.Output) {
 	if c.link == nil {
 		return
 	}
-	c.heardAt = c.link.HeardAt()
+	c.noteHeard()
 	c.Drop()
 	c.link.Flush(now, c, out)
 	c.past = c.Stats()
 	c.link, c.packets, c.welcomed, c.assembler = nil, nil, false, protocol.Assembler{}
+	c.redirected = false
 }
 
 // linkEnded ends the session, unless it was the network that ended the link.
 func (c *Core) linkEnded(now time.Duration, out lane.Output) {
-	if err := c.link.Err(); c.err != nil || !errors.Is(err, fault.Unreachable) {
+	if err := c.link.Err(); c.err != nil || !c.redirected && !errors.Is(err, fault.Unreachable) {
 		c.Fail(fault.From(err, fault.Closed))
 	} else {
 		c.dropLink(now, out)

@@ -127,14 +127,17 @@ func (c *Core) Advance(now time.Duration, out lane.Output) (deadline time.Durati
 // readFrames moves whole frames to the inbox. When the game lets it fill up, the
 // rest stays in the link and slows the server down.
 func (c *Core) readFrames(now time.Duration) {
-	for c.err == nil && !c.assembler.Idle(c.link) && !c.inbox.full() {
+	for c.err == nil && !c.redirected && !c.assembler.Idle(c.link) && !c.inbox.full() {
 		frame, ok, err := c.assembler.Next(c.link, longestFrame)
 		switch {
 		case err != nil || frame.Oversized > 0:
 			c.Fail(ErrMalformed(frame.Type))
 		case !ok:
 			return
+		case frame.Type == protocol.TypeRedirect:
+			c.takeRedirect(now, frame)
 		case c.welcomed:
+			c.noteTaken(frame.Type)
 			c.inbox.addFrame(frame)
 			c.tally.Take(now, len(frame.Body))
 		default:
@@ -154,7 +157,7 @@ func (c *Core) takeWelcome(now time.Duration, frame protocol.Frame) {
 		c.Fail(ErrMalformed(frame.Type))
 		return
 	}
-	if c.hello.Resumes {
+	if c.arrive(&welcome); c.hello.Link > 1 {
 		c.sure = false
 		if c.sender.outbox.LoseAll(); c.sender.outbox.Len() > 0 {
 			c.sender.due = min(c.sender.due, now)
@@ -202,6 +205,7 @@ func (c *Core) Write(frame []byte) *fault.Error {
 		c.stirred = true
 	}
 	c.log.Add(frame)
+	c.noteWritten(frame)
 	return nil
 }
 

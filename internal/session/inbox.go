@@ -23,7 +23,8 @@ const (
 
 // An Inbox is what has come since the game last polled.
 type Inbox struct {
-	// Frames are the ordered ones, with unreliable messages among them.
+	// Frames are the ordered ones, with unreliable messages among them. An empty Redirect
+	// marks where the session came to another node.
 	Frames []protocol.Frame
 	// Values are those of the room that Visit names.
 	Values []protocol.StreamValue

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
-	"github.com/tandem/tandem/internal/udp"
 )
 
 const (
@@ -19,19 +18,33 @@ const (
 
 // A race dials routes, best first, until one gives a link.
 type race struct {
-	routes   []Route
-	pin      *udp.PublicKey
+	routes   []way
 	attempts []Attempt // nil where one has failed
 	nextAt   time.Duration
 	// loyal makes a later route's link wait for the first, until settleAt.
 	loyal    bool
 	settleAt time.Duration
 
-	// Once it is over, it has a link and its route's name, or an error.
+	// Once it is over, it has a link and its way, or an error.
 	link Link
-	name string
+	won  way
 	err  *fault.Error
 	over bool
+}
+
+type way struct {
+	Route
+	place *Place
+}
+
+func newRace(places []*Place, lastTransport string) *race {
+	r := &race{loyal: lastTransport == places[0].Routes[0].Name()}
+	for _, place := range places {
+		for _, route := range place.Routes {
+			r.routes = append(r.routes, way{route, place})
+		}
+	}
+	return r
 }
 
 func (r *race) advance(now time.Duration, out lane.Output) (deadline time.Duration) {
@@ -41,7 +54,7 @@ func (r *race) advance(now time.Duration, out lane.Output) (deadline time.Durati
 			if now < r.nextAt && r.running() {
 				return min(deadline, r.nextAt)
 			}
-			r.attempts, r.nextAt = append(r.attempts, r.routes[i].Dial(now, r.pin)), now+headStart
+			r.attempts, r.nextAt = append(r.attempts, r.routes[i].Dial(now, r.routes[i].place.Pin)), now+headStart
 		}
 		if attempt := r.attempts[i]; attempt != nil {
 			deadline = min(deadline, attempt.Flush(now, out))
@@ -65,12 +78,13 @@ func (r *race) judge(now time.Duration, i int) (deadline time.Duration) {
 		}
 	}
 	if r.attempts[i] = nil; link != nil {
-		r.link, r.name, r.err, r.over = link, r.routes[i].Name(), nil, true
+		r.link, r.won, r.err, r.over = link, r.routes[i], nil, true
 		return lane.Never
 	}
-	// An answer from the server settles it. Silence is told as the best route met it.
+	// An answer from the only server settles it. Silence is told as the best route met it.
 	failure := fault.From(err, fault.Unreachable)
-	if r.over = failure.Code != fault.Unreachable; r.over || i == 0 || r.err == nil {
+	alone := r.routes[len(r.routes)-1].place == r.routes[0].place
+	if r.over = alone && failure.Code != fault.Unreachable; r.over || i == 0 || r.err == nil {
 		r.err = failure
 	}
 	return lane.Never

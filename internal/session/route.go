@@ -58,12 +58,14 @@ func (UDPRoute) Name() string { return "udp" }
 
 // Dial implements Route.
 func (r UDPRoute) Dial(now time.Duration, pin *udp.PublicKey) Attempt {
-	return udpAttempt{udp.NewDialer(now, udp.DialConfig{Addrs: r.Addrs, Pin: pin, Rand: r.Rand})}
+	return UDPAttempt{udp.NewDialer(now, udp.DialConfig{Addrs: r.Addrs, Pin: pin, Rand: r.Rand})}
 }
 
-type udpAttempt struct{ *udp.Dialer }
+// A UDPAttempt is a handshake as an Attempt.
+type UDPAttempt struct{ *udp.Dialer }
 
-func (a udpAttempt) Result() (Link, error) {
+// Result implements Attempt.
+func (a UDPAttempt) Result() (Link, error) {
 	conn, err := a.Dialer.Result()
 	if conn == nil {
 		return nil, err
@@ -72,4 +74,4 @@ func (a udpAttempt) Result() (Link, error) {
 }
 
 // Cancel has nothing to do: the server lets a handshake expire.
-func (udpAttempt) Cancel() {}
+func (UDPAttempt) Cancel() {}

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/pump"
@@ -92,17 +93,17 @@ func (h *Host) Open(p *pump.Pump) pump.Wire {
 	return h
 }
 
-// Start implements pump.Wire. Every name leads to the one server.
-func (h *Host) Start(string) {
-	var routes []session.Route
-	target := h.pump.Target()
+// Routes implements pump.Wire. Every name leads to the first server.
+func (h *Host) Routes(target pump.Target) (routes []session.Route, _ *fault.Error) {
+	addr, _ := netip.ParseAddrPort(target.HostPort)
+	server := h.world.serverAt(addr)
 	if target.UDP {
-		routes = append(routes, session.UDPRoute{Addrs: []netip.AddrPort{ServerAddr}, Rand: h.world.entropy})
+		routes = append(routes, session.UDPRoute{Addrs: []netip.AddrPort{server.Addr}, Rand: h.world.entropy})
 	}
 	if target.WebSocket != "" {
-		routes = append(routes, webSocketRoute{h})
+		routes = append(routes, webSocketRoute{h, server, target.Encrypt})
 	}
-	h.pump.Dial(routes...)
+	return routes, nil
 }
 
 // Clock implements pump.Wire.
@@ -135,22 +136,22 @@ func (h *Host) tick() {
 func (h *Host) Buffer() []byte { return h.buffer[:0] }
 
 // Send implements pump.Wire.
-func (h *Host) Send(_ netip.AddrPort, packet []byte) {
+func (h *Host) Send(to netip.AddrPort, packet []byte) {
 	if !h.Frozen() && !h.udpBlocked && h.world.now >= h.upCutUntil {
-		h.world.transmit(h.up, h.world.Server, h.addr, packet)
+		h.world.transmit(h.up, event{to: h.world.serverAt(to), client: h.addr, packet: packet})
 	}
 }
 
-func (h *Host) receive(to netip.AddrPort, packet []byte) {
+func (h *Host) receive(e event) {
 	switch {
-	case to != h.addr || h.udpBlocked || h.frozenUntil == lane.Never:
+	case e.client != h.addr || h.udpBlocked || h.frozenUntil == lane.Never:
 	case h.Frozen():
-		h.world.events.Push(h.frozenUntil, event{to: h, addr: to, packet: packet})
+		h.world.events.Push(h.frozenUntil, e)
 		return
 	default:
-		h.pump.Deliver(ServerAddr, packet)
+		h.pump.Deliver(e.server.Addr, e.packet)
 	}
-	h.world.recycle(packet)
+	h.world.recycle(e.packet)
 }
 
 // Wait implements pump.Wire.

@@ -5,25 +5,125 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/boards"
+	"github.com/tandem/tandem/internal/cluster"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/udp"
 )
 
-// ServerAddr is from a range that is reserved for documentation.
+// ServerAddr is the first server's, from a range that is reserved for documentation.
 var ServerAddr = netip.MustParseAddrPort("192.0.2.1:7777")
 
-// A Server is the node in a World.
+// A Server is a machine in a World, on which one node after another runs.
 type Server struct {
+	// Node is the last that was started.
 	Node *relay.Node
 	Key  udp.PublicKey
+	Addr netip.AddrPort
 
 	world  *World
 	key    udp.Key
 	shells []*shell
+	boards *boards.Boards
+	store  cable
 	// uptime is the server's clock less the world's.
 	uptime      time.Duration
 	frozenUntil time.Duration
+	draining    bool
+}
+
+// Start starts a node, if none is running.
+func (s *Server) Start() (err error) {
+	w, c := s.world, s.world.config
+	if s.Running() {
+		return nil
+	}
+	if s.Node != nil {
+		s.uptime, s.frozenUntil, s.draining = -w.now, 0, false
+	}
+	s.store.Store, s.store.world = w.Store, w
+	config := relay.Config{
+		Key: s.key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe,
+		Store: &s.store, WallTime: func() time.Time { return time.Unix(0, 0).Add(w.now) },
+	}
+	if c.Nodes > 0 {
+		config.Cluster = &cluster.Config{
+			Store: &s.store, Address: s.Addr.String() + "#" + s.Key.String(), Now: s.Now, Wall: config.WallTime, Warn: func(string, ...any) {},
+		}
+	}
+	if s.boards, err = boards.Open(context.Background(), boards.Config{Store: &s.store, Limits: c.Limits, Rand: w.entropy, Rules: c.Boards}); err != nil {
+		return err
+	}
+	var shells []*shell
+	for i := range c.Loops {
+		shell := &shell{server: s, index: i}
+		shell.alarm.init(w, shell.advance)
+		shells, config.Shells = append(shells, shell), append(config.Shells, shell)
+	}
+	config.Boards = s.boards
+	node, err := relay.NewNode(context.Background(), config)
+	if err != nil {
+		s.boards.Close()
+		return err
+	}
+	if s.Node, s.shells = node, shells; c.Nodes > 0 {
+		shells[0].advance()
+	}
+	return nil
+}
+
+// Running reports whether the machine has a node.
+func (s *Server) Running() bool { return s.shells != nil }
+
+// Kill ends the node's process without a word to anybody.
+func (s *Server) Kill() {
+	if !s.Running() {
+		return
+	}
+	for _, shell := range s.shells {
+		shell.dead = true
+	}
+	s.shells = nil
+	if s.boards.Close(); s.Node.Cluster() != nil {
+		s.Node.Cluster().Stop()
+	}
+}
+
+// Stop drains the node as SIGTERM does, and calls then once its process has ended.
+func (s *Server) Stop(then func()) {
+	const farewell = time.Second
+	w, shells := s.world, s.shells
+	if shells == nil || s.draining {
+		return
+	}
+	s.draining = true
+	exitAt := lane.Never
+	var step func()
+	step = func() {
+		if shells[0].dead {
+			then()
+			return
+		}
+		done := w.now >= s.frozenUntil
+		for _, shell := range shells {
+			if w.now >= s.frozenUntil {
+				shell.loop().Call(s.Now(), func() { done = shell.loop().Drain() && done })
+				shell.advance()
+			}
+		}
+		if done {
+			exitAt = min(exitAt, w.now+farewell)
+		}
+		if done && (w.now >= exitAt || s.Node.Stats().Sessions == 0) {
+			s.Node.Shutdown(s.Now())
+			if s.Kill(); s.Node.Cluster() != nil {
+				_ = s.Node.Cluster().Leave(context.Background()) // else the others evict it
+			}
+		}
+		w.At(w.now+relay.DrainStep, step)
+	}
+	step()
 }
 
 // Now is the server's clock.
@@ -38,69 +138,13 @@ func (s *Server) Freeze(d time.Duration, stopClock bool) {
 	}
 }
 
-func (s *Server) receive(from netip.AddrPort, packet []byte) { s.shells[0].receive(from, packet) }
+// CutStore keeps the node from the store for a while.
+func (s *Server) CutStore(d time.Duration) { s.store.cut(d) }
 
-// A shell is one loop's relay.Shell.
-type shell struct {
-	server *Server
-	index  int
-	alarm  alarm
-	batch  [1]relay.Packet
-	buffer [lane.MaxPacket]byte
-}
-
-func (s *shell) loop() *relay.Loop { return s.server.Node.Loops[s.index] }
-
-func (s *shell) receive(from netip.AddrPort, packet []byte) {
-	w := s.server.world
-	if w.now < s.server.frozenUntil {
-		w.events.Push(s.server.frozenUntil, event{to: s, addr: from, packet: packet})
-		return
+func (s *Server) receive(e event) {
+	if s.Running() {
+		s.shells[0].receive(e)
+	} else {
+		s.world.recycle(e.packet)
 	}
-	s.batch[0] = relay.Packet{From: from, Bytes: packet}
-	s.loop().Receive(s.server.Now(), s.batch[:])
-	w.recycle(packet)
-	s.advance()
-}
-
-func (s *shell) advance() {
-	if s.server.world.now < s.server.frozenUntil {
-		s.alarm.set(s.server.frozenUntil)
-	} else if deadline := s.loop().Advance(s.server.Now()); deadline != lane.Never {
-		s.alarm.set(deadline - s.server.uptime)
-	}
-}
-
-func (s *shell) Buffer() []byte { return s.buffer[:0] }
-
-func (s *shell) Send(to netip.AddrPort, packet []byte) {
-	if host := s.server.world.hosts[to]; host != nil && host.world.now >= host.downCutUntil {
-		host.world.transmit(host.down, host, to, packet)
-	}
-}
-
-func (s *shell) Forward(loop int, from netip.AddrPort, packet []byte) {
-	w := s.server.world
-	w.events.Push(w.now, event{to: s.server.shells[loop], addr: from, packet: w.copyOf(packet)})
-}
-
-// Hand takes a moment, so that packets and other joins can race with the move.
-func (s *shell) Hand(loop int, session *relay.Session) {
-	const longestMove = 200 * time.Microsecond
-	w, to := s.server.world, s.server.shells[loop]
-	w.At(w.now+time.Duration(w.Rand.Int64N(int64(longestMove))), func() {
-		to.loop().Adopt(session)
-		to.advance()
-	})
-}
-
-// Go runs the job in one piece, after the time that a disk might take.
-func (s *shell) Go(job func(context.Context), then func()) {
-	const jobTime = 2 * time.Millisecond
-	w := s.server.world
-	w.At(max(w.now, s.server.frozenUntil)+jobTime, func() {
-		job(context.Background())
-		s.loop().Call(s.server.Now(), then)
-		s.advance()
-	})
 }

@@ -24,8 +24,9 @@ const (
 type tcpWay struct {
 	host *Host
 	// addr is the host's when it connected. From any other, nothing gets through.
-	addr     netip.AddrPort
-	toServer bool
+	addr netip.AddrPort
+	// toServer is nil for the way to the host.
+	toServer *Server
 	segments []*segment
 	// filling is the last segment, until push sends it.
 	filling *segment
@@ -68,7 +69,7 @@ func (t *tcpWay) send(size int, deliver func()) {
 
 func (t *tcpWay) transmit(s *segment, timeout, giveUpAt time.Duration) {
 	h, w, path, cutUntil := t.host, t.host.world, t.host.down, t.host.downCutUntil
-	if t.toServer {
+	if t.toServer != nil {
 		path, cutUntil = h.up, h.upCutUntil
 	}
 	if h.addr != t.addr || h.frozenUntil == lane.Never || w.now > giveUpAt {
@@ -86,8 +87,8 @@ func (t *tcpWay) transmit(s *segment, timeout, giveUpAt time.Duration) {
 
 func (t *tcpWay) deliver() {
 	w, thaw := t.host.world, t.host.frozenUntil
-	if t.toServer {
-		thaw = w.Server.frozenUntil
+	if t.toServer != nil {
+		thaw = t.toServer.frozenUntil
 	}
 	if w.now < thaw {
 		if thaw != lane.Never {

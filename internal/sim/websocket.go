@@ -16,17 +16,21 @@ import (
 // upgradeBytes is about the size of the HTTP request, and of its response.
 const upgradeBytes = 200
 
-type webSocketRoute struct{ host *Host }
+type webSocketRoute struct {
+	host    *Host
+	server  *Server
+	encrypt bool
+}
 
 func (webSocketRoute) Name() string { return ws.Name }
 
 // Dial takes the round trips that a real one does: TCP's, HTTP's and Noise's.
 func (r webSocketRoute) Dial(now time.Duration, pin *udp.PublicKey) session.Attempt {
 	h := r.host
-	s := &webSocket{host: h, startedAt: now, patience: ws.AnswerTimeout}
-	s.client = socketEnd{way: tcpWay{host: h, addr: h.addr, toServer: true}, other: &s.server, poke: func() { h.alarm.set(h.world.now) }}
+	s := &webSocket{host: h, machine: r.server, startedAt: now, patience: ws.AnswerTimeout}
+	s.client = socketEnd{way: tcpWay{host: h, addr: h.addr, toServer: r.server}, other: &s.server, poke: func() { h.alarm.set(h.world.now) }}
 	s.server = socketEnd{way: tcpWay{host: h, addr: h.addr}, other: &s.client}
-	if s.greeting, s.err = ws.Greet(h.pump.Target().Encrypt, pin, h.world.entropy); s.err == nil {
+	if s.greeting, s.err = ws.Greet(r.encrypt, pin, h.world.entropy); s.err == nil {
 		s.exchange(0, func() { s.exchange(upgradeBytes, s.greet) })
 	}
 	return s
@@ -35,6 +39,7 @@ func (r webSocketRoute) Dial(now time.Duration, pin *udp.PublicKey) session.Atte
 // A webSocket is one connection with both its ends, and the client's attempt at it.
 type webSocket struct {
 	host           *Host
+	machine        *Server
 	client, server socketEnd
 	greeting       *ws.Greeting
 
@@ -46,7 +51,7 @@ type webSocket struct {
 func (s *webSocket) exchange(size int, next func()) {
 	s.client.way.send(size, func() {
 		s.server.way.send(size, func() {
-			if s.err == nil {
+			if s.err == nil && s.machine.Running() {
 				next()
 			}
 		})
@@ -56,13 +61,16 @@ func (s *webSocket) exchange(size int, next func()) {
 func (s *webSocket) greet() {
 	s.patience = ws.HandshakeTimeout
 	s.client.way.send(len(s.greeting.Hello), func() {
+		if !s.machine.Running() {
+			return
+		}
 		reply := s.answer()
 		s.server.way.send(len(reply), func() { s.finish(reply) })
 	})
 }
 
 func (s *webSocket) answer() (reply []byte) {
-	w, server := s.host.world, s.host.world.Server
+	w, server := s.host.world, s.machine
 	reply, agreed, refused := ws.Answer(s.greeting.Subprotocol, s.greeting.Hello, server.key, w.entropy)
 	if refused != nil {
 		return ws.Refusal(refused)
@@ -72,11 +80,8 @@ func (s *webSocket) answer() (reply []byte) {
 	if refused != nil {
 		return ws.Refusal(refused)
 	}
-	serve := func() {
-		owner := server.shells[attached.Owner()]
-		owner.loop().Adopt(attached)
-		owner.advance()
-	}
+	shells := server.shells
+	serve := func() { shells[attached.Owner()].adopt(attached) }
 	s.server.link, s.server.poke = link, func() { w.At(w.now, serve) }
 	s.server.poke()
 	return reply
@@ -86,7 +91,7 @@ func (s *webSocket) finish(reply []byte) {
 	if s.err != nil {
 		return
 	}
-	if agreed, err := s.greeting.Finish(ServerAddr.String(), reply); err != nil {
+	if agreed, err := s.greeting.Finish(s.machine.Addr.String(), reply); err != nil {
 		s.fail(err)
 	} else {
 		s.client.link = ws.NewLink(s.host.Clock()(), agreed, &s.client)
@@ -106,7 +111,7 @@ func (s *webSocket) Flush(now time.Duration, _ lane.Output) time.Duration {
 	if giveUpAt := s.startedAt + s.patience; now < giveUpAt {
 		return giveUpAt
 	}
-	s.fail(ws.Unreachable(ServerAddr.String(), errors.New("no answer in "+s.patience.String())))
+	s.fail(ws.Unreachable(s.machine.Addr.String(), errors.New("no answer in "+s.patience.String())))
 	return lane.Never
 }
 

@@ -3,7 +3,6 @@
 package sim
 
 import (
-	"context"
 	"encoding/binary"
 	"math/rand/v2"
 	"net/netip"
@@ -14,7 +13,6 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/netsim"
-	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
@@ -25,6 +23,8 @@ type Config struct {
 	Seed   uint64
 	Limits *limits.Set
 	Loops  int
+	// Nodes is the number of servers, which keep their rooms in the store. Zero is one that does not.
+	Nodes int
 	// Uptime is how long the server has been running when the world starts.
 	Uptime time.Duration
 	// Boards has the rules of leaderboards, by app.
@@ -37,11 +37,14 @@ type Config struct {
 
 // A World is a server, its clients' hosts and the time that they share.
 type World struct {
-	Server *Server
-	Store  *store.Memory
+	// Server is the first of Servers.
+	Server  *Server
+	Servers []*Server
+	Store   *store.Memory
 	// Rand is for whoever drives the world.
 	Rand *rand.Rand
 
+	config  Config
 	now     time.Duration
 	events  netsim.Queue[event]
 	entropy *rand.ChaCha8
@@ -53,40 +56,48 @@ type World struct {
 
 // An event is a packet that arrives, or something to call.
 type event struct {
-	to     receiver
-	addr   netip.AddrPort // the client's, whichever way the packet goes
+	to receiver
+	// client and server are the two ends, whichever way the packet goes.
+	client netip.AddrPort
+	server *Server
 	packet []byte
 	call   func()
 }
 
 type receiver interface {
 	// receive must pass the packet on or recycle it.
-	receive(addr netip.AddrPort, packet []byte)
+	receive(event)
 }
 
 // New returns a world at time zero.
 func New(c Config) (*World, error) {
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], c.Seed)
-	w := &World{Store: new(store.Memory), entropy: rand.NewChaCha8(seed), hosts: map[netip.AddrPort]*Host{}}
+	w := &World{Store: &store.Memory{ManyNodes: c.Nodes > 1}, config: c, entropy: rand.NewChaCha8(seed), hosts: map[netip.AddrPort]*Host{}}
 	w.Rand = rand.New(rand.NewPCG(w.entropy.Uint64(), w.entropy.Uint64()))
-	key, err := udp.NewKey(w.entropy)
-	if err != nil {
-		return nil, err
+	for addr := ServerAddr.Addr(); len(w.Servers) < max(c.Nodes, 1); addr = addr.Next() {
+		key, err := udp.NewKey(w.entropy)
+		if err != nil {
+			return nil, err
+		}
+		s := &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime, Addr: netip.AddrPortFrom(addr, ServerAddr.Port())}
+		if err := s.Start(); err != nil {
+			return nil, err
+		}
+		w.Servers = append(w.Servers, s)
 	}
-	w.Server = &Server{world: w, Key: key.Public(), key: key, uptime: c.Uptime}
-	config := relay.Config{Key: key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe, Store: w.Store}
-	config.WallTime = func() time.Time { return time.Unix(0, 0).Add(w.now) }
-	if config.Boards, err = boards.Open(context.Background(), boards.Config{Store: w.Store, Limits: c.Limits, Rand: w.entropy, Rules: c.Boards}); err != nil {
-		return nil, err
+	w.Server = w.Servers[0]
+	return w, nil
+}
+
+// serverAt is the first server for an address that none has.
+func (w *World) serverAt(addr netip.AddrPort) *Server {
+	for _, s := range w.Servers {
+		if s.Addr == addr {
+			return s
+		}
 	}
-	for i := range c.Loops {
-		shell := &shell{server: w.Server, index: i}
-		shell.alarm.init(w, shell.advance)
-		w.Server.shells, config.Shells = append(w.Server.shells, shell), append(config.Shells, shell)
-	}
-	w.Server.Node, err = relay.NewNode(config)
-	return w, err
+	return w.Server
 }
 
 // Now is the time since the world began.
@@ -106,7 +117,7 @@ func (w *World) Step(until time.Duration) bool {
 	if w.now, e = w.events.Pop(); e.call != nil {
 		e.call()
 	} else {
-		e.to.receive(e.addr, e.packet)
+		e.to.receive(e)
 	}
 	return true
 }
@@ -123,10 +134,12 @@ func (w *World) addToDigest(packet []byte) {
 }
 
 // transmit puts a packet on a path.
-func (w *World) transmit(path *netsim.Path, to receiver, addr netip.AddrPort, packet []byte) {
+func (w *World) transmit(path *netsim.Path, e event) {
+	packet := e.packet
 	w.addToDigest(packet)
 	for _, at := range path.Send(w.now, len(packet)) {
-		w.events.Push(at, event{to: to, addr: addr, packet: w.copyOf(packet)})
+		e.packet = w.copyOf(packet)
+		w.events.Push(at, e)
 	}
 }
 

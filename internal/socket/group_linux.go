@@ -27,7 +27,7 @@ type Member struct {
 	fd     int
 	isIPv4 bool
 	// connected spares the kernel a look for the route with each packet.
-	connected bool
+	connected netip.AddrPort
 }
 
 // Open adds a socket that can send to all of these addresses. Receive names it by
@@ -43,10 +43,7 @@ func (g *Group) Open(to []netip.AddrPort, number int32) (m Member, err error) {
 	if m.fd, err = unix.Socket(family, unix.SOCK_DGRAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0); err != nil {
 		return m, err
 	}
-	if name := new(sockaddr); len(to) == 1 && name.set(to[0], m.isIPv4) {
-		_, _, errno := unix.RawSyscall(unix.SYS_CONNECT, uintptr(m.fd), uintptr(unsafe.Pointer(name)), uintptr(len(name)))
-		m.connected = errno == 0
-	}
+	m.Aim(to)
 	event := unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(m.fd), Pad: number}
 	if err = unix.EpollCtl(g.epoll, unix.EPOLL_CTL_ADD, m.fd, &event); err != nil {
 		m.Close()
@@ -54,11 +51,22 @@ func (g *Group) Open(to []netip.AddrPort, number int32) (m Member, err error) {
 	return m, err
 }
 
+// Aim has the socket hear from these addresses, in place of those before.
+func (m *Member) Aim(to []netip.AddrPort) {
+	var name sockaddr // of no family, which disconnects
+	if m.connected = (netip.AddrPort{}); len(to) == 1 && name.set(to[0], m.isIPv4) {
+		m.connected = to[0]
+	}
+	if _, _, errno := unix.RawSyscall(unix.SYS_CONNECT, uintptr(m.fd), uintptr(unsafe.Pointer(&name)), uintptr(len(name))); errno != 0 {
+		m.connected = netip.AddrPort{}
+	}
+}
+
 // Send sends a packet. One that cannot be sent is a lost one.
 func (m Member) Send(to netip.AddrPort, packet []byte) {
 	switch name := new(sockaddr); {
 	case len(packet) == 0:
-	case m.connected:
+	case m.connected == to:
 		_, _, _ = unix.RawSyscall6(unix.SYS_SENDTO, uintptr(m.fd), uintptr(unsafe.Pointer(&packet[0])), uintptr(len(packet)), 0, 0, 0)
 	case name.set(to, m.isIPv4):
 		_, _, _ = unix.RawSyscall6(unix.SYS_SENDTO, uintptr(m.fd), uintptr(unsafe.Pointer(&packet[0])), uintptr(len(packet)),

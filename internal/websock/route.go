@@ -23,15 +23,16 @@ type Route struct {
 	Now  func() time.Duration
 	// Poke has the session flush its attempts and its link.
 	Poke func()
-
-	running sync.WaitGroup
+	// Running is done once Life is and the last messages have left, which takes a round
+	// trip, and 1 s at the most.
+	Running *sync.WaitGroup
 }
 
 // Dial implements session.Route.
 func (r *Route) Dial(_ time.Duration, pin *udp.PublicKey) session.Attempt {
 	ctx, cancel := context.WithCancel(r.Life)
 	a := &attempt{cancel: cancel}
-	r.running.Go(func() {
+	r.Running.Go(func() {
 		defer cancel()
 		p, link, err := r.connect(ctx, pin)
 		a.finish(link, err)
@@ -42,10 +43,6 @@ func (r *Route) Dial(_ time.Duration, pin *udp.PublicKey) session.Attempt {
 	})
 	return a
 }
-
-// Wait returns once Life is done and the last messages have left, which takes a
-// round trip, and 1 s at the most.
-func (r *Route) Wait() { r.running.Wait() }
 
 // connect shakes hands, again and again while the server is busy.
 func (r *Route) connect(ctx context.Context, pin *udp.PublicKey) (*pipe, *ws.Link, *fault.Error) {

@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/store"
+	"github.com/tandem/tandem/internal/wire"
+)
+
+// Adopt takes a room that no node runs, and returns its checkpoint. It fails with ErrLost
+// if the room is not to be had, and the directory then shows why.
+func (h *Hold) Adopt(ctx context.Context) (Checkpoint, error) {
+	ended, err := h.takeRecord(ctx)
+	if errors.Is(err, store.ErrConflict) || errors.Is(err, store.ErrNotFound) {
+		err = h.giveWay(ctx)
+	}
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	p, err := h.takeCheckpoint(ctx)
+	if errors.Is(err, store.ErrNotFound) { // its node died before anybody was told of the room
+		if err = h.Delete(ctx); err == nil {
+			err = h.giveWay(ctx)
+		}
+	}
+	p.Ended = ended
+	return p, err
+}
+
+// The record is read before its owner's heartbeat. An owner that comes back writes them in
+// the other order, so one of the two compare-and-sets on the record fails.
+func (h *Hold) takeRecord(ctx context.Context) (ended time.Duration, err error) {
+	believed := h.node.revisionOf(h.slot)
+	entry, err := h.node.Store.Get(ctx, store.Directory, roomKey(h.slot))
+	if errors.Is(err, store.ErrNotFound) {
+		h.node.unlearn(h.slot, believed)
+	}
+	if err != nil {
+		return 0, err
+	}
+	r, err := readRecord(entry)
+	if err != nil {
+		return 0, err
+	}
+	if ended, err = h.node.lastSign(ctx, r.owner); err != nil {
+		return 0, err
+	}
+	r.owner, r.epoch = h.node.id, r.epoch+1
+	h.epoch = r.epoch
+	return ended, h.take(ctx, r, entry.Revision)
+}
+
+// lastSign fails with ErrConflict if another node lives.
+func (n *Node) lastSign(ctx context.Context, id lobby.NodeID) (time.Duration, error) {
+	if id == 0 || id == n.id {
+		return 0, nil
+	}
+	var beat heartbeat
+	switch entry, err := n.Store.Get(ctx, store.Directory, nodeKey(id)); {
+	case errors.Is(err, store.ErrNotFound):
+		return 0, nil
+	case err != nil:
+		return 0, err
+	case n.shared && (wire.Decode(entry.Value, beat.layout) != nil || !beat.evicted):
+		return 0, store.ErrConflict
+	default:
+		_ = wire.Decode(entry.Value, beat.layout) // its time is only a hint
+		return beat.at, nil
+	}
+}
+
+// takeCheckpoint writes it back under this hold's epoch, which ends the last owner's writes.
+func (h *Hold) takeCheckpoint(ctx context.Context) (p Checkpoint, err error) {
+	key := checkpointKey(h.serial)
+	for err = store.ErrConflict; errors.Is(err, store.ErrConflict); {
+		var entry store.Entry
+		if entry, err = h.node.Store.Get(ctx, store.Checkpoints, key); err != nil {
+			return p, err
+		}
+		if p = (Checkpoint{}); wire.Decode(entry.Value, p.layout) != nil {
+			return p, errors.New("its checkpoint is from a later release, which must take the room")
+		}
+		if p.epoch > h.epoch {
+			return p, ErrLost
+		}
+		if !p.Exact {
+			p.Crashes++
+		}
+		taken := Checkpoint{Room: p.Room, Crashes: p.Crashes, epoch: h.epoch}
+		h.checkpointRevision, err = h.node.Store.Put(ctx, store.Checkpoints, key, wire.Encode(nil, taken.layout), entry.Revision)
+	}
+	return p, err
+}
