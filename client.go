@@ -62,17 +62,20 @@ type Client struct {
 	watches map[protocol.RequestID]*Watch
 	// castFrame is for building one, which the link copies.
 	castFrame []byte
+	approach  approach
+	survey    *survey
 }
 
 // Connect starts to connect to the server at address, which is host:port, or
-// host:port#KEY to trust only the server with that key. A server behind a
-// proxy is wss://host/prefix, or ws://host/prefix with no encryption. Requests
+// host:port#KEY to trust only the server with that key. A server with a certificate
+// is https://host/prefix; wss:// and ws:// keep a native client to WebSocket. Requests
 // can be made at once; if the server cannot be reached, they fail with the reason.
 func Connect(address string, options Options) *Client {
 	if options.Network == nil {
 		options.Network = pump.Sockets{}
 	}
 	c := &Client{app: cmp.Or(options.App, "demo"), limits: session.DefaultLimits}
+	c.approach = approach{options.Network, address, options.Transport}
 	c.pump.Start(options.Network, address, options.Transport, protocol.Hello{
 		Features: protocol.Supported,
 		App:      c.app,
@@ -118,6 +121,8 @@ func (c *Client) Poll() {
 		c.pump.Signal()
 	} else if ended != nil {
 		c.end(ended)
+	} else if c.survey != nil && c.connected {
+		c.pollSurvey()
 	}
 }
 
@@ -206,6 +211,7 @@ func (c *Client) end(err *Error) {
 		}
 	}
 	c.abandonStoredThrough(c.lastID, err)
+	c.endSurvey(err)
 	for _, id := range slices.Sorted(maps.Keys(c.watches)) {
 		if w := c.watches[id]; w != nil {
 			w.answered(nil, err)

@@ -31,6 +31,9 @@ func listRegions(options Options) (regions []protocol.Region, err error) {
 		if problem := name.Check(limits.Defaults(), "region's name", region); problem != nil {
 			return nil, problem
 		}
+		if slices.ContainsFunc(regions, func(r protocol.Region) bool { return name.Fold(r.Name) == name.Fold(region) }) {
+			return nil, fmt.Errorf("region %q and another differ only in case", region)
+		}
 		if address == "" || len(address) > longestRegionAddress {
 			return nil, fmt.Errorf("region %q needs an address of 1 to %d bytes", region, longestRegionAddress)
 		}

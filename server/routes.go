@@ -41,8 +41,8 @@ func (s *Server) routes(options Options) http.Handler {
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if s.stopping.Load() {
-		http.Error(w, "not taking players: the server is stopping, or cannot reach its store", http.StatusServiceUnavailable)
+	if !s.takingPlayers() {
+		http.Error(w, "not taking players: the server is draining, or cannot reach its store", http.StatusServiceUnavailable)
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")

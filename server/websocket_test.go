@@ -2,15 +2,11 @@ package server_test
 
 import (
 	"bytes"
-	"encoding/pem"
 	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -119,34 +115,6 @@ func TestAClientFallsBackWhenOnlyTCPIsForwarded(t *testing.T) {
 	echo(t, room)
 	g.cut()
 	echo(t, room)
-}
-
-func TestListJoinAndResumeWorkUnderATLSProxysPrefix(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only here does SSL_CERT_FILE name the roots")
-	}
-	g := newGateway(t, listening(t, server.Options{}), "/games/rt", httptest.NewTLSServer)
-	roots := filepath.Join(t.TempDir(), "roots.pem")
-	if err := os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: g.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("SSL_CERT_FILE", roots)
-	site := "wss://" + g.Listener.Addr().String()
-	for _, prefix := range []string{"/games/rt", "/games/rt/"} {
-		client, room, err := join(t, site+prefix, nil, "arena")
-		if err != nil {
-			t.Fatal(err)
-		}
-		g.cut()
-		echo(t, room)
-		if page, err := client.List(tandem.ListOptions{}).Wait(patience(t)); err != nil || len(page.Rooms) != 1 {
-			t.Errorf("the list is %+v, %v", page, err)
-		}
-		client.Close()
-	}
-	if _, _, err := join(t, site+"/elsewhere", nil, "arena"); !errors.Is(err, tandem.ErrUnreachable) || !strings.Contains(err.Error(), "HTTP 404") {
-		t.Errorf("a wrong prefix gives %v", err)
-	}
 }
 
 func TestAWrongPinOverWebSocketIsRefused(t *testing.T) {

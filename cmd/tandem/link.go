@@ -31,7 +31,7 @@ func openRoute(address, link string) (*route, error) {
 		return r, nil
 	}
 	if strings.HasPrefix(target.WebSocket, "wss:") {
-		return nil, errors.New("--link cannot be used with wss://, since the certificate would not fit the link's address; use ws:// or host:port")
+		return nil, errors.New("--link cannot be used with https:// or wss://, since the certificate would not fit the link's address; use ws:// or host:port")
 	}
 	parsed, err := netsim.Parse(link)
 	if err != nil {

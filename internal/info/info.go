@@ -29,7 +29,9 @@ type Info struct {
 	Protocol int
 	Key      udp.PublicKey
 	// UDP is host:port. With no host, it is on the host that was asked.
-	UDP    string
+	UDP string
+	// Public is set by Parse if the server named the host, and so knows its public address.
+	Public bool
 	Region string
 	// URL is where the server is reached over TLS, if it knows.
 	URL string
@@ -73,7 +75,7 @@ func Parse(body []byte, host string) (Info, error) {
 	if number, _ := strconv.Atoi(port); err != nil || number < 1 || number > 65535 {
 		return Info{}, ErrNotInfo
 	}
-	return Info{Protocol: d.Protocol, Key: key, UDP: net.JoinHostPort(cmp.Or(named, host), port), Region: d.Region, URL: d.URL}, nil
+	return Info{Protocol: d.Protocol, Key: key, UDP: net.JoinHostPort(cmp.Or(named, host), port), Public: named != "", Region: d.Region, URL: d.URL}, nil
 }
 
 // Beside returns the HTTP URL of name, next to a server's WebSocket.

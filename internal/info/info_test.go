@@ -23,7 +23,7 @@ func served(t testing.TB, address string) (Info, string) {
 func TestAnAddressWithNoHostIsOnTheHostThatWasAsked(t *testing.T) {
 	for address, udp := range map[string]string{":7777": "[::1]:7777", "a.example:1": "a.example:1"} {
 		want, body := served(t, address)
-		want.UDP = udp
+		want.UDP, want.Public = udp, address == udp
 		if got, err := Parse([]byte(body), "::1"); err != nil || got != want {
 			t.Errorf("%s gave %+v, %v", body, got, err)
 		}

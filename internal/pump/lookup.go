@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"sync/atomic"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/info"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/udp"
@@ -105,15 +108,29 @@ func (a *lookupAttempt) Result() (session.Link, error) {
 	if a.dialing == nil {
 		return nil, a.err
 	}
-	return a.dialing.Result()
+	link, err := a.dialing.Result()
+	// The lookup's source is still to be trusted, so the routes that lead through it may work.
+	if errors.Is(err, fault.WrongKey) && a.route.last.key != nil && (a.pin == nil || *a.pin == *a.route.last.key) {
+		return nil, fault.New(fault.Unreachable, "another server answers at the UDP address that %s gives; correct its public address", a.route.Server)
+	}
+	return link, err
 }
 
 func (a *lookupAttempt) Cancel() { a.cancel() }
 
 // Lookup is the LookupRoute.Lookup of a target.
 func (t Target) Lookup(ctx context.Context) ([]netip.AddrPort, *udp.PublicKey, error) {
-	addrs, err := Resolve(ctx, t.HostPort)
-	return addrs, nil, err
+	// A page has no UDP, and so need not carry an HTTP client.
+	if inBrowser || t.Info == "" {
+		addrs, err := Resolve(ctx, t.HostPort)
+		return addrs, nil, err
+	}
+	server, err := info.Fetch(ctx, t.Info)
+	if err != nil {
+		return nil, nil, fmt.Errorf("GET %s: %w", t.Info, err)
+	}
+	addrs, err := Resolve(ctx, server.UDP)
+	return addrs, &server.Key, err
 }
 
 // Resolve returns the addresses to try for a server.

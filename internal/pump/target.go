@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/info"
 	"github.com/tandem/tandem/internal/udp"
 	"github.com/tandem/tandem/internal/webtrans"
 )
@@ -27,6 +28,8 @@ type Target struct {
 	HostPort string
 	Pin      *udp.PublicKey
 	UDP      bool
+	// Info, if set, is the URL that tells the UDP address and its key. HostPort is then TLS's.
+	Info string
 	// WebSocket is a URL, or empty if that transport may not be used.
 	WebSocket string
 	// WebTransport is that same URL if WebTransport may be used, whose offer is beside it.
@@ -35,8 +38,8 @@ type Target struct {
 	Encrypt bool
 }
 
-// ParseTarget reads host[:port][#KEY], or a ws:// or wss:// URL, which may have
-// a #KEY too.
+// ParseTarget reads host[:port][#KEY], or an https://, ws:// or wss:// URL, which may
+// have a #KEY too.
 func ParseTarget(address string, transport Transport) (t Target, problem *fault.Error) {
 	if strings.Contains(address, "://") {
 		t, problem = parseURL(address)
@@ -68,12 +71,12 @@ func ParseTarget(address string, transport Transport) (t Target, problem *fault.
 
 func parseURL(address string) (Target, *fault.Error) {
 	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || u.User != nil {
-		return Target{}, fault.New(fault.BadRequest, "the address %q is not a WebSocket URL; write it as host:port, ws://host:port or wss://host/prefix", address)
+	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
+		return Target{}, fault.New(fault.BadRequest, "the address %q is not a server's URL; write it as host:port, https://host/prefix, ws://host:port or wss://host/prefix", address)
 	}
-	defaultPort := "80"
-	if u.Scheme == "wss" {
-		defaultPort = "443"
+	defaultPort, anyTransport := "80", u.Scheme == "https"
+	if u.Scheme != "ws" {
+		u.Scheme, defaultPort = "wss", "443"
 	}
 	short := net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort))
 	if strings.Contains(address, "#") {
@@ -83,5 +86,9 @@ func parseURL(address string) (Target, *fault.Error) {
 	if u.Fragment = ""; !strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), "/ws") {
 		u = u.JoinPath("ws")
 	}
-	return Target{HostPort: hostPort, Pin: pin, WebSocket: u.String()}, problem
+	t := Target{HostPort: hostPort, Pin: pin, WebSocket: u.String()}
+	if anyTransport {
+		t.UDP, t.Info = !inBrowser, info.Beside(u, info.Name).String()
+	}
+	return t, problem
 }

@@ -22,7 +22,7 @@ func (t Target) CheckToken(token string) *fault.Error {
 	host, _, _ := net.SplitHostPort(t.HostPort) // ParseTarget has joined them
 	addr, _ := netip.ParseAddr(host)
 	local := strings.EqualFold(host, "localhost") || addr.IsLoopback() || addr.IsUnspecified()
-	overTLS := strings.HasPrefix(t.WebSocket, "wss:") || strings.HasPrefix(t.WebTransport, "wss:")
+	overTLS := t.Info != "" || strings.HasPrefix(t.WebSocket, "wss:") || strings.HasPrefix(t.WebTransport, "wss:")
 	if token == "" || local || overTLS || t.Pin != nil {
 		return login.CheckTokenSize(token)
 	}

@@ -105,6 +105,9 @@ func (c *Core) arrive(welcome *protocol.Welcome) {
 	c.clockID, c.others, c.redirects = welcome.Clock, welcome.Nodes, 0
 }
 
+// Nodes are the addresses that the last Welcome gave, to ask if this node falls silent.
+func (c *Core) Nodes() []string { return c.others }
+
 // Era rises when ServerTime starts anew on another node's clock, which it does only
 // outside a room.
 func (c *Core) Era() int { return c.era }

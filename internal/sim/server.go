@@ -45,6 +45,7 @@ func (s *Server) Start() (err error) {
 	s.store.Store, s.store.world = w.Store, w
 	config := relay.Config{
 		Key: s.key, Limits: c.Limits, Rand: w.entropy, HostKeys: c.HostKeys, OnForward: c.OnForward, Observe: c.Observe,
+		Region: c.Region, Regions: c.Regions,
 		Store: &s.store, WallTime: func() time.Time { return time.Unix(0, 0).Add(w.now) },
 	}
 	if c.Nodes > 0 {

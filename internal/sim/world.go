@@ -13,6 +13,7 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/netsim"
+	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
@@ -31,6 +32,8 @@ type Config struct {
 	Boards map[string]boards.Rules
 	// The rest is as in relay.Config.
 	HostKeys  map[string]string
+	Region    string
+	Regions   []protocol.Region
 	OnForward func(held time.Duration)
 	Observe   func(app string, state *room.State) (room.Observer, *fault.Error)
 }
