@@ -33,7 +33,8 @@ type App struct {
 	clock   *kit.FrameClock
 	link    string
 
-	lobby lobby
+	lobby   lobby
+	regions regions
 	// visit is nil in the menu.
 	visit *visit
 	// last is the latest wish, and trouble what came of it if it failed.
@@ -47,6 +48,7 @@ var firstNames = []string{"Otter", "Finch", "Gecko", "Heron", "Lynx", "Moth", "N
 func New(options Options) *App {
 	a := &App{options: options, couch: couch.New(couch.Options{KeyMaps: keyMaps}), clock: kit.NewFrameClock(0), link: Links[0]}
 	a.name = cmp.Or(clean(string(options.Store.Load("name")), longestName), firstNames[options.Rand.IntN(len(firstNames))])
+	a.regions.choice = string(options.Store.Load("region"))
 	var err error
 	if a.address, err = parseAddress(options.Location); err != nil {
 		a.trouble = &Notice{Kind: "error", Heading: "This link has a mistake", Detail: sentence(err.Error()), Ways: []Way{ToMenu}}

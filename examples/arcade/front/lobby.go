@@ -31,6 +31,7 @@ type Listing struct {
 // A lobby has a client while the menu shows, and gets another if the server goes.
 type lobby struct {
 	client  *tandem.Client
+	server  string
 	retryAt time.Duration
 	shown   Lobby
 	saves   []tandem.Save
@@ -48,13 +49,18 @@ func (l *lobby) poll(a *App) {
 		if a.now < l.retryAt {
 			return
 		}
-		l.client = a.options.Connect(a.address.server, a.clientOptions())
+		l.server = a.server()
+		l.client = a.options.Connect(l.server, a.clientOptions())
 		l.watch(a, l.client)
+		a.regions.measure(l.client)
 		l.client.Saves().Then(func(saves []tandem.Save, _ error) { l.saves = saves }) // without them, the rest of the menu works
 	}
 	if l.client.Poll(); l.client.Err() != nil {
 		l.shown = Lobby{State: "unreachable", Problem: detailOf(l.client.Err())}
 		l.client, l.retryAt = nil, a.now+lobbyRetry
+		a.regions.all = nil // its own server may know of another that answers
+	} else if l.server != a.server() {
+		l.close()
 	}
 }
 

@@ -36,7 +36,7 @@ func (a *App) Notice() Notice {
 		return Notice{}
 	case !v.playing:
 		heading := map[How]string{Quick: "Finding a room", Create: "Making a room", Join: "Joining the room", Offline: "Starting"}[a.last.How]
-		return Notice{"connecting", heading, pick(v.offline != nil, "The server runs inside this page.", "Connecting to "+clean(a.address.server, longestLine)), []Way{ToMenu}}
+		return Notice{"connecting", heading, pick(v.offline != nil, "The server runs inside this page.", "Connecting to "+clean(a.server(), longestLine)), []Way{ToMenu}}
 	case v.client.Reconnecting():
 		return Notice{"reconnecting", "Reconnecting", "The server has gone quiet. Your seat is held for about 30 seconds.", []Way{ToMenu}}
 	}

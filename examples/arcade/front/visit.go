@@ -76,7 +76,7 @@ func newVisit(a *App, wish Wish) *visit {
 		}
 		options.Network, options.Transport = v.offline.server.Network(), tandem.BestTransport
 	}
-	v.client = a.options.Connect(a.address.server, options)
+	v.client = a.options.Connect(a.server(), options)
 	v.ask(wish).Then(func(room *tandem.Room, err error) {
 		if v.err = err; err == nil {
 			v.err = v.start(room)

@@ -16,11 +16,12 @@ const coverFrame = time.Second / 32
 
 type menu struct {
 	*page
-	covers []js.Value
-	drawAt time.Duration
-	calm   js.Value
-	lobby  shown[front.Lobby]
-	saves  *savesPanel
+	covers  []js.Value
+	drawAt  time.Duration
+	calm    js.Value
+	lobby   shown[front.Lobby]
+	regions shown[[]front.Region]
+	saves   *savesPanel
 }
 
 func newMenu(p *page) *menu {
@@ -32,6 +33,7 @@ func newMenu(p *page) *menu {
 	name.Set("value", p.app.Name())
 	p.act(name, "input", func(js.Value) { p.app.Rename(name.Get("value").String()) })
 	p.act(name, "change", func(js.Value) { name.Set("value", p.app.Name()) })
+	p.act(byID("region"), "change", func(js.Value) { p.app.ChooseRegion(byID("region").Get("value").String()) })
 	p.act(byID("join"), "submit", func(e js.Value) {
 		e.Call("preventDefault")
 		p.app.Enter(front.Wish{How: front.Join, Code: byID("code").Get("value").String()})
@@ -86,6 +88,14 @@ func (m *menu) draw(now time.Duration) {
 }
 
 func (m *menu) refresh() {
+	m.regions.update(m.app.Regions(), func(regions []front.Region) {
+		byID("regions").Set("hidden", len(regions) == 0)
+		fill(byID("region"), regions, func(_ int, region front.Region) js.Value {
+			option := window.Get("Option").New(region.Label, region.Name, false, region.Chosen)
+			option.Set("disabled", !region.Answers)
+			return option
+		})
+	})
 	m.saves.refresh()
 	m.lobby.update(m.app.Lobby(), func(lobby front.Lobby) {
 		byID("lobby").Get("dataset").Set("state", lobby.State)
