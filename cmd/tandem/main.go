@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(), configCommand(), clientCommand(), benchCommand(), lagCommand(), motionCommand(), replayCommand())
+	root.AddCommand(serveCommand(), configCommand(), doctorCommand(), clientCommand(), benchCommand(), lagCommand(), motionCommand(), replayCommand())
 	root.AddCommand(backupCommand(), restoreCommand())
 	return root
 }
