@@ -91,9 +91,10 @@ func (p *process) benchResult() (result benchResult) {
 	return result
 }
 
-func TestServeTakesPlayersUntilSIGTERM(t *testing.T) {
+func TestServeTakesPlayersUntilSIGTERMAndTheyCarryOnAfterARestart(t *testing.T) {
 	t.Parallel()
-	serve := spawn(t, nil, "serve", "--listen", "127.0.0.1:0")
+	data := t.TempDir()
+	serve := spawn(t, nil, "serve", "--listen", "127.0.0.1:0", "--data", data)
 	address := serve.expect("#")
 
 	bench := spawn(t, nil, "bench", address, "--clients", "8", "--duration", "1s", "--link", "lan", "--json")
@@ -110,10 +111,13 @@ func TestServeTakesPlayersUntilSIGTERM(t *testing.T) {
 	if err := serve.cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	client.expect("shutting down")
 	if err := serve.cmd.Wait(); err != nil {
 		t.Errorf("the server ended with %v: %s", err, &serve.errors)
 	}
+	hostPort, _, _ := strings.Cut(address, "#")
+	spawn(t, nil, "serve", "--listen", hostPort, "--data", data).expect(address)
+	client.say(`{"id":2,"op":"set","key":"level","value":2}`)
+	client.expect(`"id":2,"ok":true`)
 }
 
 func TestAFailureIsOneLineThatNamesItsCause(t *testing.T) {

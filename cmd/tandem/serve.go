@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +22,8 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run the room server",
 		Long: `Run the room server, and print the address to share. GET /healthz on the same port answers
-200 while it takes players. SIGTERM hands its rooms over or parks them, and stops it.
+200 while it takes players. SIGTERM hands its rooms over or parks them, and stops it;
+a second signal skips the wait.
 
 A flag such as --public-address is also the variable TANDEM_PUBLIC_ADDRESS and the key
 public_address in the --config file. Flags win over variables, and variables over the file.`,
@@ -34,7 +38,9 @@ public_address in the --config file. Flags win over variables, and variables ove
 		if err != nil {
 			return err
 		}
-		return serve(cmd.Context(), c, cmd.OutOrStdout(), newLog(c, cmd.ErrOrStderr()))
+		hurry, stop := untilSecondSignal()
+		defer stop()
+		return serve(cmd.Context(), hurry, c, cmd.OutOrStdout(), newLog(c, cmd.ErrOrStderr()))
 	}
 	return cmd
 }
@@ -49,8 +55,8 @@ func newLog(c *config.Config, to io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(to, options))
 }
 
-// serve runs a server until ctx ends.
-func serve(ctx context.Context, c *config.Config, out io.Writer, log *slog.Logger) (err error) {
+// serve runs a server until ctx ends, and then drains it, unless hurry ends too.
+func serve(ctx, hurry context.Context, c *config.Config, out io.Writer, log *slog.Logger) (err error) {
 	c.Store.Log = log
 	kept, err := natsstore.Open(ctx, c.Store)
 	if err != nil && ctx.Err() == nil {
@@ -80,7 +86,30 @@ func serve(ctx context.Context, c *config.Config, out io.Writer, log *slog.Logge
 	<-ctx.Done()
 	stats := srv.Stats()
 	log.Info("stopping", "sessions", stats.Sessions, "rooms", stats.Rooms, "dropped", stats.Dropped)
+	patience, cancel := context.WithTimeout(hurry, c.DrainTimeout)
+	defer cancel()
+	if err := srv.Drain(patience); err != nil {
+		log.Warn("stopping before the drain is done", "error", err)
+	}
 	return nil
+}
+
+// untilSecondSignal ends when the operator will not wait. A third signal kills the process.
+func untilSecondSignal() (context.Context, func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		defer cancel()
+		defer signal.Stop(signals)
+		for range 2 {
+			select {
+			case <-signals:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ctx, cancel
 }
 
 func serverOptions(c *config.Config, log *slog.Logger) server.Options {
