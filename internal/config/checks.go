@@ -35,7 +35,7 @@ func listenAddress(s string) error {
 func publicAddress(s string) error {
 	hostPort, pin, problem := pump.ParseAddress(s)
 	host, _, _ := net.SplitHostPort(hostPort)
-	if problem != nil || pin != nil || strings.HasPrefix(s, ":") || IsWildcard(host) || !isHost(host) {
+	if problem != nil || pin != nil || strings.HasPrefix(s, ":") || isWildcard(host) || !isHost(host) {
 		return fmt.Errorf("%q is not a host:port that players can reach, as in play.example.com:7777", s)
 	}
 	return nil
@@ -49,10 +49,10 @@ func httpsURL(s string) error {
 }
 
 func publicURL(s string) error {
-	if strings.ContainsAny(s, "?#") {
-		return fmt.Errorf("%q has more than https://host/prefix", s)
+	if !strings.Contains(s, "://") || strings.ContainsAny(s, "?#") || serverAddress(s) != nil {
+		return fmt.Errorf("%q is not https://host/prefix, wss://host/prefix or ws://host/prefix", s)
 	}
-	return httpsURL(s)
+	return nil
 }
 
 func serverAddress(s string) error {

@@ -103,14 +103,14 @@ func (c *Config) complete() error {
 		return errors.New("tls_cert and tls_key go together; give both, or neither")
 	case c.Domain != "" && s.PublicAddress == "":
 		return errors.New("a domain needs a port that is known; give listen one, or set public_address")
-	case c.Store.URL != "" && s.PublicAddress == "" && IsWildcard(host):
+	case c.Store.URL != "" && s.PublicAddress == "" && s.PublicURL == "" && isWildcard(host):
 		return fmt.Errorf("other nodes cannot send players to %s; with --nats, give this node's --public-address", s.Listen)
 	}
 	return nil
 }
 
-// IsWildcard reports whether a host stands for all of a machine's addresses.
-func IsWildcard(host string) bool {
+// isWildcard reports whether a host stands for all of a machine's addresses.
+func isWildcard(host string) bool {
 	addr, _ := netip.ParseAddr(host)
 	return host == "" || addr.IsUnspecified()
 }
