@@ -126,3 +126,29 @@ func TestKillingTheLeaderLosesNoWriteAndMakesNoFalseConflict(t *testing.T) {
 		m.Matches(t, nodes[0], bucket)
 	}
 }
+
+func TestKillingEveryServerLosesNoValueAndRevivesNone(t *testing.T) {
+	natstest.SkipUnlessAsked(t)
+	t.Parallel()
+	cluster := natstest.Start(t, natstest.Options{Processes: true})
+	s, kept, gone, value := openedTogether(t, cluster)[0], store.Key("kept"), store.Key("gone"), storetest.Noise(1, 1<<20)
+	s.markerLife = time.Second
+	mirror, revision := storetest.Follow(t, s, store.Saves), storetest.Put(t, s, store.Saves, kept, value, store.Absent)
+	for range 3 {
+		storetest.Put(t, s, store.Saves, gone, nil, store.Any)
+	}
+	storetest.Want(t, s.Delete(t.Context(), store.Saves, gone, store.Any), nil)
+	storetest.Want(t, awaitExpiry(t.Context(), s, store.Saves, gone), nil)
+
+	for _, step := range []func(int){cluster.Kill, cluster.Start} {
+		for server := range 3 {
+			step(server)
+		}
+	}
+	storetest.Holds(t, s, store.Saves, kept, value, revision)
+	_, err := s.Get(t.Context(), store.Saves, gone)
+	storetest.Want(t, err, store.ErrNotFound)
+	storetest.Put(t, s, store.Saves, gone, nil, store.Absent)
+	storetest.Want(t, mirror.CatchUp(t.Context()), nil)
+	mirror.Matches(t, s, store.Saves)
+}

@@ -135,18 +135,26 @@ func (w *follower) hear(ctx context.Context, live *nats.Msg) {
 	}
 }
 
-// check returns once f knows all that the leader had when it was called.
-func (w *follower) check(ctx context.Context) error {
-	s, began := w.store, time.Now()
-	newest, err := s.fromLeader(ctx, w.bucket, query{Last: s.under(w.bucket, "")})
-	if err != nil {
-		return err
-	}
+func (w *follower) hearWaiting(ctx context.Context) {
 	for range len(w.live) {
 		w.hear(ctx, <-w.live)
 	}
-	if !w.exact || w.last < newest.Sequence {
-		err = w.read(ctx, w.last, newest.Sequence, nil)
+}
+
+// check returns once f knows all that the leader had when it was called.
+func (w *follower) check(ctx context.Context) error {
+	s, began := w.store, time.Now()
+	w.hearWaiting(ctx)
+	// If nothing is new, this is the only round trip.
+	newer, err := s.fromLeader(ctx, w.bucket, query{Next: everything, From: w.last + 1})
+	if newer.Sequence > 0 {
+		newer, err = s.newest(ctx, w.bucket, everything)
+	}
+	if err != nil {
+		return err
+	}
+	if w.hearWaiting(ctx); !w.exact || w.last < newer.Sequence {
+		err = w.read(ctx, w.last, newer.Sequence, nil)
 	}
 	// The wall clock counts too, for the monotonic one stands still in a suspended machine.
 	away := max(time.Since(w.checked), time.Since(w.checked.Round(0)))
@@ -162,7 +170,7 @@ func (w *follower) check(ctx context.Context) error {
 // read tells f what is new of the messages after a sequence, and adds all their keys to seen.
 func (w *follower) read(ctx context.Context, after, goal sequence, seen map[string]bool) error {
 	w.exact = true
-	err := w.store.scan(ctx, w.bucket, w.store.under(w.bucket, ""), after, goal, func(m message) error {
+	err := w.store.scan(ctx, w.bucket, everything, after, goal, func(m message) error {
 		if seen != nil {
 			seen[w.store.keyOf(w.bucket, m.Subject)] = true
 		}

@@ -92,6 +92,7 @@ func TestAFollowerThatWasCutOffLearnsOfDeletionsWhoseMarkersAreGone(t *testing.T
 		<-mirror.Told
 	}
 	mirror.Matches(t, near, bucket)
+	storetest.Follow(t, near, bucket).Matches(t, near, bucket)
 }
 
 func TestASlowFollowerMissesNoKey(t *testing.T) {

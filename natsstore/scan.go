@@ -16,13 +16,30 @@ const (
 	batchBytes    = 4 << 20
 )
 
+// everything is the one filter that NATS need not match against each of a stream's subjects.
+const everything = ">"
+
+// newest returns the leader's last message that matches filter.
+func (s *natsStore) newest(ctx context.Context, b store.Bucket, filter string) (message, error) {
+	m, err := s.fromLeader(ctx, b, query{Last: filter})
+	if err == nil && m.Sequence == 0 && filter == everything {
+		// NATS looked only at the last sequence, which may be an expired marker's.
+		return s.fromLeader(ctx, b, query{Last: s.under(b, "")})
+	}
+	return m, err
+}
+
 // scanAll visits the heads of the keys that start with prefix. Of two for a key, the later counts.
 func (s *natsStore) scanAll(ctx context.Context, b store.Bucket, prefix string, visit func(message) error) error {
-	newest, err := s.fromLeader(ctx, b, query{Last: s.under(b, prefix)})
+	filter := everything
+	if prefix != "" {
+		filter = s.under(b, prefix)
+	}
+	newest, err := s.newest(ctx, b, filter)
 	if err != nil || newest.Sequence == 0 {
 		return err
 	}
-	return s.scan(ctx, b, s.under(b, prefix), 0, newest.Sequence, visit)
+	return s.scan(ctx, b, filter, 0, newest.Sequence, visit)
 }
 
 // scan visits, in order, the messages after a sequence that match filter, until it meets the

@@ -73,7 +73,7 @@ func (s *natsStore) sweep(ctx context.Context, old map[uploadID]store.Bucket) (m
 // died between the two. Otherwise a value could outlast the marker of its deletion.
 func (s *natsStore) finishRollups(ctx context.Context) error {
 	for _, b := range store.Buckets {
-		newest, err := s.fromLeader(ctx, b, query{Last: s.under(b, "")})
+		newest, err := s.fromLeader(ctx, b, query{Last: everything})
 		if err != nil {
 			return err
 		}
