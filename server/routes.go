@@ -28,10 +28,10 @@ func (s *Server) routes(options Options) http.Handler {
 		switch handler := own[path.Base(r.URL.Path)]; {
 		case handler != nil && (r.Method == http.MethodGet || r.Method == http.MethodHead):
 			handler.ServeHTTP(w, r)
-		case options.Pages != nil:
+		case s.pages != nil:
 			// It fails only for a connection that is gone.
 			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(pageTimeout))
-			options.Pages.ServeHTTP(w, r)
+			s.pages.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}

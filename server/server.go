@@ -77,6 +77,8 @@ type Options struct {
 	// WebTransport, from package webtransport, gives browsers a faster way in than
 	// WebSocket, on the same port.
 	WebTransport WebTransport
+	// Admin, from package admin, serves the dashboard, the admin API and metrics under /admin/.
+	Admin Admin
 	// Pages, if set, answers the HTTP requests that are not Tandem's own, so that one
 	// port has a game's page and its server. A response has 2 minutes to leave.
 	Pages http.Handler
@@ -96,6 +98,7 @@ type Server struct {
 	acceptor   *websock.Acceptor
 	quic       webtrans.Listener // nil without Options.WebTransport
 	offers     http.Handler
+	pages      http.Handler
 	runners    []*runner
 	locals     locals
 	recordings recordings
@@ -132,6 +135,9 @@ func Start(options Options) (*Server, error) {
 	s.life, s.end = context.WithCancel(context.Background())
 	if s.store == nil {
 		s.store = new(store.Memory)
+	}
+	if options.Admin != nil {
+		s.store = options.Admin.Meter(s.store)
 	}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
@@ -202,6 +208,9 @@ func (s *Server) build(options Options, set *limits.Set) error {
 			<-s.life.Done()
 			s.cluster.Stop()
 		})
+	}
+	if s.pages, err = s.plugInAdmin(options, sockets); err != nil {
+		return err
 	}
 	s.offers, err = s.plugIn(options.WebTransport, sockets)
 	return err

@@ -38,6 +38,7 @@ func rootCommand() *cobra.Command {
 	})
 	root.AddCommand(serveCommand(), configCommand(), doctorCommand(), clientCommand(), benchCommand(), lagCommand(), motionCommand(), replayCommand())
 	root.AddCommand(backupCommand(), restoreCommand())
+	root.AddCommand(tokenCommand(), adminCommand())
 	return root
 }
 

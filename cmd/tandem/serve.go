@@ -68,6 +68,9 @@ func serve(ctx, hurry context.Context, c *config.Config, out io.Writer, log *slo
 	defer func() { err = errors.Join(err, kept.Close()) }()
 	options := serverOptions(c, log)
 	options.Store = kept
+	if options.Admin, err = openAdmin(c, log); err != nil {
+		return err
+	}
 	certificates, err := openCertificates(c, log)
 	if err != nil {
 		return err

@@ -13,15 +13,13 @@ import (
 
 // A Guest is who a session is.
 type Guest struct {
-	// Session tells it from the node's others, until it resumes on another link.
-	Session uint32
 	App     string
 	Account login.Account
 	From    netip.Addr
 }
 
 func (s *Session) guest() Guest {
-	return Guest{Session: uint32(s.id), App: s.seeker.App.ID, Account: s.account, From: s.origin}
+	return Guest{App: s.seeker.App.ID, Account: s.account, From: s.origin}
 }
 
 // guests are the loop's sessions that have been admitted.

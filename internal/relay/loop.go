@@ -49,6 +49,7 @@ type Loop struct {
 	kept, writing int
 	heart         *heart
 	draining      draining
+	traffic       Traffic
 	// seats measures the loop's load, for other loops to read.
 	seats atomic.Int64
 }

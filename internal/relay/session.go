@@ -53,6 +53,8 @@ type Session struct {
 	// repeats is how many frames to come were already taken from the last link.
 	repeats uint64
 	origin  netip.Addr
+	// counted is how much of the link's traffic is in its loops' totals.
+	counted *lane.Stats
 }
 
 // A standing is what outlives a link.
@@ -192,6 +194,7 @@ func (s *Session) end(now time.Duration) {
 func (s *Session) retire() {
 	s.accountUpload(0)
 	s.ended = true
+	s.loop.countTraffic(s)
 	s.loop.timers.set(&s.timer, lane.Never)
 	if s.id != 0 {
 		gate{s.loop.node}.Release(s.id)

@@ -76,6 +76,9 @@ func (l *Link) Bypass(send func(packet []byte)) {
 	l.bypass = &bypass{send: send, flight: newFlight(), probeAt: lane.Never, ackAt: lane.Never}
 }
 
+// Bypassed reports whether Bypass was called.
+func (l *Link) Bypassed() bool { return l.bypass != nil }
+
 // ReceivePacket takes one packet. Any goroutine may call it. What the owner has no
 // time for is dropped, and so is not acknowledged.
 func (l *Link) ReceivePacket(packet []byte) {
