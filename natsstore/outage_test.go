@@ -1,6 +1,7 @@
 package natsstore
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net"
@@ -20,6 +21,8 @@ import (
 type link struct {
 	// While cut, each connection ends at the next thing that NATS says, which is lost.
 	cut atomic.Bool
+	// If loseAck is set, that happens once, at a write's acknowledgement.
+	loseAck atomic.Bool
 }
 
 type cutWriter struct {
@@ -28,7 +31,7 @@ type cutWriter struct {
 }
 
 func (w cutWriter) Write(data []byte) (int, error) {
-	if w.link.cut.Load() {
+	if w.link.cut.Load() || bytes.Contains(data, []byte(`"seq":`)) && w.link.loseAck.Swap(false) {
 		return 0, net.ErrClosed
 	}
 	return w.Writer.Write(data)
@@ -57,13 +60,12 @@ func twoNodes(t *testing.T) (near, far *natsStore, l *link) {
 func TestAWriteWhoseAnswerIsLostIsStoredOnceAndIsNoConflict(t *testing.T) {
 	t.Parallel()
 	near, far, link := twoNodes(t)
-	mirror, key := storetest.Follow(t, near, store.Scores), store.Key("ada")
-	go func() { <-mirror.Told; time.AfterFunc(100*time.Millisecond, func() { link.cut.Store(false) }) }()
-	link.cut.Store(true)
+	key := store.Key("ada")
+	link.loseAck.Store(true)
 	revision := storetest.Put(t, far, store.Scores, key, []byte("59.9"), store.Absent)
 	storetest.Holds(t, near, store.Scores, key, []byte("59.9"), sequence(1).written())
-	if revision != sequence(1).written() {
-		t.Errorf("the writer was told revision %d", revision)
+	if lost := !link.loseAck.Load(); revision != sequence(1).written() || !lost {
+		t.Errorf("the writer was told revision %d; an answer was lost: %v", revision, lost)
 	}
 }
 
