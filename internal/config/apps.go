@@ -1,9 +1,9 @@
 package config
 
 import (
-	"encoding/pem"
 	"fmt"
 
+	"github.com/tandem/tandem/internal/door"
 	"github.com/tandem/tandem/internal/table"
 	"github.com/tandem/tandem/server"
 )
@@ -29,7 +29,7 @@ headless_only = false`
 func appTable(field *map[string]server.App) value {
 	return named(field, appName, func(_ string, app *server.App) setting {
 		return setting{value: group([]setting{
-			{key: "login_secrets", value: list(&app.LoginSecrets, atLeast(32)), secret: true},
+			{key: "login_secrets", value: list(&app.LoginSecrets, loginSecret), secret: true},
 			{key: "login_keys", value: pemFiles(&app.LoginKeys), secret: true},
 			{key: "login_issuer", value: text(&app.LoginIssuer, nil)},
 			{key: "login_audience", value: text(&app.LoginAudience, nil)},
@@ -49,6 +49,8 @@ func boardTable(field *map[string]server.Board) value {
 	})
 }
 
+func loginSecret(s string) error { return door.App{Secrets: []string{s}}.CheckKeys() }
+
 // pemFiles is a list of paths, and fills its field with what the files hold.
 func pemFiles(field *[]string) value {
 	v := list(field, nil)
@@ -59,8 +61,8 @@ func pemFiles(field *[]string) value {
 		}
 		for i, path := range *field {
 			content, err := table.ReadText(e.locate(path))
-			if block, _ := pem.Decode([]byte(content)); err == nil && block == nil {
-				err = fmt.Errorf("%s has no key in PEM", path)
+			if bad := (door.App{Keys: []string{content}}).CheckKeys(); err == nil && bad != nil {
+				err = fmt.Errorf("%s: %w", path, bad)
 			}
 			if (*field)[i] = content; err != nil {
 				return e.value.([]entry)[i].blame(err)

@@ -7,9 +7,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/netip"
-	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,29 +60,47 @@ type Sources struct {
 
 // Load reads and checks a configuration, and fills in what follows from it.
 func Load(from Sources) (*Config, error) {
-	c := Default()
+	c, given := Default(), givenAt{}
+	settings := given.watch(c.settings())
 	if from.File != "" {
 		text, err := table.ReadText(from.File)
 		if err != nil {
 			return nil, err
 		}
-		if err := c.read(text, filepath.Dir(from.File)); err != nil {
-			return nil, fmt.Errorf("%s: %w", from.File, err)
+		if err := read(settings, from.File, text); err != nil {
+			return nil, err
 		}
 	}
-	for _, s := range c.settings() {
+	for _, s := range settings {
 		if err := s.override(from); err != nil {
 			return nil, err
 		}
 	}
-	return c, c.complete()
+	c.complete()
+	if key, err := c.conflict(); err != nil {
+		return nil, given[key].blame(err)
+	}
+	return c, nil
+}
+
+// givenAt has, by key, the entry that last gave a setting.
+type givenAt map[string]entry
+
+func (g givenAt) watch(settings []setting) []setting {
+	for i, s := range settings {
+		settings[i].value.set = func(e entry) error {
+			g[s.key] = e
+			return s.value.set(e)
+		}
+	}
+	return settings
 }
 
 // UsesACME reports whether the certificate comes from a certificate authority.
 func (c *Config) UsesACME() bool { return c.Domain != "" && c.TLSCert == "" }
 
-// complete applies the rules that concern several settings.
-func (c *Config) complete() error {
+// complete fills in the settings that follow from others.
+func (c *Config) complete() {
 	s := &c.Server
 	c.Store.Data = s.Data
 	host, port, _ := net.SplitHostPort(s.Listen) // it has been checked
@@ -98,15 +117,27 @@ func (c *Config) complete() error {
 			c.ACMEHTTP = net.JoinHostPort(host, "80")
 		}
 	}
+}
+
+// conflict finds a setting that does not fit the others.
+func (c *Config) conflict() (key string, _ error) {
+	s := &c.Server
+	host, _, _ := net.SplitHostPort(s.Listen)
 	switch {
-	case (c.TLSCert == "") != (c.TLSKey == ""):
-		return errors.New("tls_cert and tls_key go together; give both, or neither")
+	case c.TLSCert != "" && c.TLSKey == "":
+		return "tls_cert", errors.New("it needs tls_key too")
+	case c.TLSCert == "" && c.TLSKey != "":
+		return "tls_key", errors.New("it needs tls_cert too")
 	case c.Domain != "" && s.PublicAddress == "":
-		return errors.New("a domain needs a port that is known; give listen one, or set public_address")
+		return "domain", errors.New("it needs a port that is known; give listen one, or set public_address")
 	case c.Store.URL != "" && s.PublicAddress == "" && s.PublicURL == "" && isWildcard(host):
-		return fmt.Errorf("other nodes cannot send players to %s; with --nats, give this node's --public-address", s.Listen)
+		return "nats", fmt.Errorf("other nodes cannot send players to %s; give this node's --public-address", s.Listen)
+	case len(s.Regions) > 0 && s.Region == "":
+		return "regions", errors.New("set region too, to the one that this server is in")
+	case len(s.Regions) > 0 && s.Regions[s.Region] == "":
+		return "region", fmt.Errorf("%q is not one of the regions %q", s.Region, slices.Sorted(maps.Keys(s.Regions)))
 	}
-	return nil
+	return "", nil
 }
 
 // isWildcard reports whether a host stands for all of a machine's addresses.

@@ -28,7 +28,7 @@ func load(folder, text string, environment, flags pairs) (*Config, error) {
 func parse(t *testing.T, text string) *Config {
 	t.Helper()
 	c := Default()
-	if err := c.read(text, ""); err != nil {
+	if err := read(c.settings(), "file", text); err != nil {
 		t.Fatal(err)
 	}
 	return c
@@ -71,7 +71,7 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 
 func TestPathsInAFileAreRelativeToIt(t *testing.T) {
 	folder, elsewhere := t.TempDir(), filepath.Join(t.TempDir(), "cert.pem")
-	const key = "-----BEGIN PUBLIC KEY-----\nAAAA\n-----END PUBLIC KEY-----\n"
+	const key = "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEAWGZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmY=\n-----END PUBLIC KEY-----\n"
 	if err := os.WriteFile(filepath.Join(folder, "login.pem"), []byte(key), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -108,9 +108,12 @@ func TestAMistakeInAFileNamesItsLine(t *testing.T) {
 		"[limits]\nrooms = 1\nrooms = 2":               "line 5:",
 		"[host_keys]\nrace = \"\"":                     "line 4: host_keys.race: it cannot be empty",
 		"[regions]\neu = \"a:b\"":                      "line 4: regions.eu:",
+		"region = 'EU'\nregions.eu = 'a:1'":            `line 3: region: "EU" is not one of the regions ["eu"]`,
+		"[regions]\neu = 'a:1'":                        "line 3: regions: set region",
+		"tls_key = 'key.pem'":                          "line 3: tls_key: it needs tls_cert",
 		"[apps.a]\nlogin_secrets = ['hunter2']":        "line 4: apps.a.login_secrets:",
 		"[apps.a]\nlogin_keys = ['none.pem']":          "line 4: apps.a.login_keys: cannot read",
-		"[apps.a]\nlogin_keys = ['tandem.toml']":       "line 4: apps.a.login_keys: tandem.toml has no key",
+		"[apps.a]\nlogin_keys = ['tandem.toml']":       "line 4: apps.a.login_keys: tandem.toml: login key 1 is not PEM",
 		"[apps.a]\nboards = {b = {lowest = true}}":     "line 4: apps.a.boards.b.lowest: there is no such setting",
 	}) {
 		_, err := load(t.TempDir(), "# two lines\r\n\r\n"+text, nil, nil)
@@ -126,7 +129,7 @@ func TestAMistakeElsewhereNamesItsFlagOrVariable(t *testing.T) {
 		"--limits: rooms: it must be":     {flags: pairs{"limits": "rooms=0"}},
 		"--regions: write it as name=":    {flags: pairs{"regions": "eu"}},
 		"--origins: \"a b\" is not":       {flags: pairs{"origins": "a b"}},
-		"give both":                       {flags: pairs{"tls-cert": "cert.pem"}},
+		"--tls-cert: it needs tls_key":    {flags: pairs{"tls-cert": "cert.pem"}},
 		"give this node's --public-addre": {flags: pairs{"listen": ":7777", "nats": "nats://10.0.0.1"}},
 	} {
 		if _, err := load(t.TempDir(), "", c.environment, c.flags); !strings.Contains(fmt.Sprint(err), want) {
@@ -189,7 +192,7 @@ func FuzzRead(f *testing.F) {
 			t.Skip("it would open files")
 		}
 		c := Default()
-		if err := c.read(text, ""); err != nil && !strings.HasPrefix(err.Error(), "line ") {
+		if err := read(c.settings(), "file", text); err != nil && !strings.HasPrefix(err.Error(), "file: line ") {
 			t.Errorf("%q gave %v", text, err)
 		} else if _, bad := limits.Changed(c.Server.Limits); err == nil && bad != nil {
 			t.Errorf("%q was taken, but %v", text, bad)

@@ -22,9 +22,9 @@ type entry struct {
 	value any
 	// source is the dotted key, the flag or the variable.
 	source string
-	// line and folder are set for what came from a file.
-	line   int
-	folder string
+	// line and file are set for what came from a file.
+	line int
+	file string
 }
 
 // rows are a table's entries, in the order written.
@@ -40,7 +40,7 @@ func (e entry) blame(err error) error {
 	case err == nil || placed:
 		return err
 	case e.line != 0:
-		return mistake{fmt.Errorf("line %d: %s: %w", e.line, e.source, err)}
+		return mistake{fmt.Errorf("%s: line %d: %s: %w", e.file, e.line, e.source, err)}
 	case e.source != "":
 		return mistake{fmt.Errorf("%s: %w", e.source, err)}
 	case e.name != "":
@@ -50,23 +50,26 @@ func (e entry) blame(err error) error {
 }
 
 // read takes the settings in a file's text.
-func (c *Config) read(text, folder string) error {
+func read(settings []setting, file, text string) error {
 	var tree map[string]any
 	err := toml.Unmarshal([]byte(text), &tree)
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		return fmt.Errorf("line %d: %s%s", line, strings.TrimPrefix(bad.Error(), "toml: "), advice(text, line))
+		return fmt.Errorf("%s: line %d: %s%s", file, line, strings.TrimPrefix(bad.Error(), "toml: "), advice(text, line))
 	} else if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", file, err)
 	}
-	return group(c.settings()).set(entry{folder: folder}.holding(tree, findLines(text), 0))
+	return group(settings).set(entry{file: file}.holding(tree, findLines(text), 0))
 }
 
-// advice knows the two commonest ways to write what is not TOML.
+// advice knows the commonest ways to write what is not TOML.
 func advice(text string, number int) string {
 	lines := strings.Split(text, "\n")
-	_, value, _ := strings.Cut(lines[max(min(number, len(lines)), 1)-1], "=")
+	line := lines[max(min(number, len(lines)), 1)-1]
+	_, value, _ := strings.Cut(line, "=")
 	switch value = strings.TrimSpace(value); {
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space, as from a web page, so type its spaces again"
 	case strings.HasPrefix(value, `"`) && strings.Contains(value, `\`):
 		return `; write a path with backslashes in single quotes, as in 'C:\tandem'`
 	case value != "" && !strings.ContainsAny(value, `"'[{`):
@@ -87,7 +90,7 @@ func (e entry) holding(value any, at *place, depth int) entry {
 	case map[string]any:
 		var table rows
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			row := entry{name: name, source: strings.TrimPrefix(e.source+"."+quoteKey(name), "."), line: e.line, folder: e.folder}
+			row := entry{name: name, source: strings.TrimPrefix(e.source+"."+quoteKey(name), "."), line: e.line, file: e.file}
 			table = append(table, row.holding(value[name], at.child(name), depth+1))
 		}
 		slices.SortStableFunc(table, func(a, b entry) int { return cmp.Compare(a.line, b.line) })

@@ -40,10 +40,10 @@ func path(field *string) value {
 }
 
 func (e entry) locate(path string) string {
-	if path == "" || e.folder == "" || filepath.IsAbs(path) {
+	if path == "" || e.file == "" || filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(e.folder, path)
+	return filepath.Join(filepath.Dir(e.file), path)
 }
 
 func splitList(s string) (items []string) {

@@ -25,6 +25,12 @@ type key struct {
 
 func (k key) equal(other key) bool { return reflect.DeepEqual(k.value, other.value) }
 
+// CheckKeys refuses secrets and keys that New would.
+func (app App) CheckKeys() error {
+	_, err := parseKeys(app)
+	return err
+}
+
 func parseKeys(app App) (keys []key, err error) {
 	for _, secret := range app.Secrets {
 		if err := checkSecret(secret); err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	probePongs = 3
+	probePongs = 5
 	// probeEvery is longer than a server holds a pong.
 	probeEvery = 50 * time.Millisecond
 )
