@@ -18,6 +18,7 @@ import (
 )
 
 func twoNodes(t *testing.T) (a, b rig) {
+	t.Parallel() // most of its time is the wait for a heartbeat
 	shared := &store.Memory{ManyNodes: true}
 	a, b = start(t, server.Options{Store: shared, Data: t.TempDir()}), start(t, server.Options{Store: shared})
 	until(t, func() bool {
@@ -56,12 +57,12 @@ func TestAnOperatorWatchesAndClosesARoomOnAnotherNode(t *testing.T) {
 	}
 }
 
-func TestAWatcherWhoFallsBehindIsToldSo(t *testing.T) {
+func TestALargeValueIsShownByItsSize(t *testing.T) {
 	node := start(t, server.Options{})
 	_, room := node.join(tandem.Options{}, "Dogs", tandem.RoomOptions{})
-	node.ask("GET /api/events?app=demo&room=dogs")
+	from := field(node.ask("GET /api/events?app=demo&room=dogs"), "next")
 	check(t, motto.Set(room, strings.Repeat("w", 3000)).Wait(patience(t)))
-	node.ask("GET /api/events?app=demo&room=dogs&from=1", `"missed":true`, `"name":"motto","bytes":3003`)
+	node.ask("GET /api/events?app=demo&room=dogs&from="+from, `"name":"motto","bytes":3003`)
 }
 
 func TestKicksAndBansReachEveryNode(t *testing.T) {

@@ -15,7 +15,7 @@ func TestATokenGoesOnlyToAServerThatIsVerifiedOrOnLoopback(t *testing.T) {
 	pin := "#" + key.Public().String()
 	for address, trusted := range map[string]bool{
 		"localhost": true, "127.0.0.2:1": true, "[::1]:1": true, "ws://localhost": true,
-		"game.test" + pin: true, "ws://game.test" + pin: true, "wss://game.test/rt": true,
+		"game.test" + pin: true, "ws://game.test" + pin: true, "wss://game.test/rt": true, "https://game.test": true,
 		"game.test": false, "192.0.2.1:7777": false, "ws://game.test": false, "localhost.game.test": false,
 	} {
 		target, problem := ParseTarget(address, BestTransport)

@@ -9,22 +9,20 @@ import (
 
 const (
 	tapEvents = 1024
-	// TapValueBytes is the largest value that an Event keeps.
-	TapValueBytes = 2 << 10
+	// tapValueBytes is the largest value that an Event keeps.
+	tapValueBytes = 2 << 10
 	tapLease      = 10 * time.Second
 )
 
 // An Event is one thing that happened in a room. The fields that do not apply are zero.
 type Event struct {
-	// Number rises by one from event to event.
-	Number uint64
-	Time   time.Duration
-	Kind   string
-	Peer   room.PeerID
+	Time time.Duration
+	Kind string
+	Peer room.PeerID
 	room.Target
 	// Name is a key, or the name of a peer, a message, a kind of object or a zone.
 	Name string
-	// Value is nil if it had over TapValueBytes.
+	// Value is nil if it had over tapValueBytes.
 	Value      []byte
 	ValueBytes int
 }
@@ -68,7 +66,7 @@ func (t *tap) note(at time.Duration, e Event) {
 	if e.Kind == "" || !t.watched(at) {
 		return
 	}
-	if e.Number, e.Time, e.ValueBytes = t.end, at, len(e.Value); e.ValueBytes > TapValueBytes {
+	if e.Time, e.ValueBytes = at, len(e.Value); e.ValueBytes > tapValueBytes {
 		e.Value = nil
 	}
 	e.Value = slices.Clone(e.Value)
