@@ -63,7 +63,7 @@ or else in TANDEM_LOGIN_SECRET, or else with the app's first of login_secrets in
 
 func readSecret(path string) (string, error) {
 	text, err := table.ReadText(path)
-	secret := strings.TrimSpace(string(text))
+	secret := strings.TrimSpace(text)
 	if err == nil && secret == "" {
 		err = fmt.Errorf("%s is empty", path)
 	}
