@@ -15,7 +15,7 @@ x-node: &node
 x-settings: &settings
   TANDEM_NATS: nats://tandem:${NATS_PASSWORD}@nats1,nats://tandem:${NATS_PASSWORD}@nats2,nats://tandem:${NATS_PASSWORD}@nats3
   TANDEM_NATS_REPLICAS: "3"
-  TANDEM_ADMIN_TOKEN: ${ADMIN_TOKEN:-}
+  TANDEM_ADMIN_TOKEN: ${ADMIN_TOKEN:?set it to a long secret, as from openssl rand -hex 32}
 
 x-nats: &nats
   image: nats:2.15

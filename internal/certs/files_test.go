@@ -29,7 +29,7 @@ func TestARenewalIsTakenUpAndAHalfWrittenOneIsNot(t *testing.T) {
 	if err := os.Rename(certOnly, f.certFile); err != nil {
 		t.Fatal(err)
 	}
-	if later() != "old.example" || later() != "old.example" || strings.Count(logged.String(), "keeping the old") != 1 {
+	if first, second := later(), later(); first != "old.example" || second != first || strings.Count(logged.String(), "keeping the old") != 1 {
 		t.Errorf("with the key still to come it serves %s, and logged:\n%s", later(), &logged)
 	}
 	if testca.Write(t, folder, renewed); later() != "new.example" {
