@@ -18,7 +18,6 @@ import (
 )
 
 func twoNodes(t *testing.T) (a, b rig) {
-	t.Parallel() // most of its time is the wait for a heartbeat
 	shared := &store.Memory{ManyNodes: true}
 	a, b = start(t, server.Options{Store: shared, Data: t.TempDir()}), start(t, server.Options{Store: shared})
 	until(t, func() bool {
@@ -30,7 +29,7 @@ func twoNodes(t *testing.T) (a, b rig) {
 func TestAnOperatorWatchesAndClosesARoomOnAnotherNode(t *testing.T) {
 	a, b := twoNodes(t)
 	ada, room := a.join(tandem.Options{Name: "Ada"}, "Dogs", tandem.RoomOptions{Hidden: true, Record: true})
-	a.join(tandem.Options{Name: "Bo", App: "race", Transport: tandem.WebSocketOnly}, "Dogs", tandem.RoomOptions{})
+	bo, _ := a.join(tandem.Options{Name: "Bo", App: "race", Transport: tandem.WebSocketOnly}, "Dogs", tandem.RoomOptions{})
 	b.ask("GET /api/rooms?app=demo", `"total":1`, `"room":"Dogs"`, `"hidden":true`, a.service.ID())
 	b.ask("GET /api/players?find=ADA", `"total":1`, ada.Account(), `"transport":"udp"`, `"address":"127.0.0.1"`)
 	b.ask("GET /api/players?app=race", `"transport":"websocket"`)
@@ -50,7 +49,9 @@ func TestAnOperatorWatchesAndClosesARoomOnAnotherNode(t *testing.T) {
 	}
 	b.ask("GET /api/rooms?app=demo", `"rows":[]`)
 
-	// The recorder was behind the tap, and must have been told of the end.
+	ada.Close()
+	bo.Close()
+	// This waits for the recorder, which was behind the tap and must have been told of the end.
 	a.Close()
 	if files, _ := filepath.Glob(filepath.Join(a.service.Recordings, "*")); len(files) != 1 {
 		t.Errorf("the recordings are %q", files)
