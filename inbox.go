@@ -83,6 +83,9 @@ func (c *Client) removed(m *protocol.Removed) bool {
 	} else if !m.Crashed {
 		return false
 	}
+	if m.Crashed {
+		c.joinAgain(m.Decided)
+	}
 	c.abandon(m.Decided, m.Crashed)
 	return true
 }

@@ -1,6 +1,7 @@
 package tandem
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -95,7 +96,7 @@ func (c *Client) QuickJoin(options RoomOptions) *RequestFor[*Room] {
 // A pendingJoin has its Room already, to hold stream values that overtake the
 // snapshot.
 type pendingJoin struct {
-	id   protocol.RequestID
+	*protocol.Join
 	room *Room
 }
 
@@ -126,11 +127,24 @@ func (c *Client) join(mode protocol.Mode, name string, options RoomOptions) *Req
 		}
 		request.request.finish(err)
 	}
-	c.joining = &pendingJoin{join.ID, joined}
+	c.joining = &pendingJoin{join, joined}
 	if err := c.ask(join, finish); err != nil {
 		finish(nil, err)
 	}
 	return request
+}
+
+// joinAgain repeats a join that was lost in a crash, which has left the client in no room.
+func (c *Client) joinAgain(lostThrough protocol.RequestID) {
+	i := slices.IndexFunc(c.open, func(r openRequest) bool { return c.joining != nil && r.id == c.joining.ID })
+	if i < 0 || c.open[i].id > lostThrough {
+		return
+	}
+	finish := c.open[i].finish
+	c.open, c.joining.ID = slices.Delete(c.open, i, i+1), c.nextID()
+	if err := c.ask(c.joining.Join, finish); err != nil {
+		finish(nil, err)
+	}
 }
 
 func (o RoomOptions) join() (*protocol.Join, *Error) {
@@ -167,7 +181,7 @@ func (o RoomOptions) join() (*protocol.Join, *Error) {
 }
 
 func (c *Client) entered(m *protocol.Entered) bool {
-	if c.joining == nil || c.joining.id != m.ID || c.inRoom() {
+	if c.joining == nil || c.joining.ID != m.ID || c.inRoom() {
 		return false
 	}
 	r := c.joining.room

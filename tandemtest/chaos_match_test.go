@@ -38,12 +38,37 @@ func TestChaosWithRestarts(t *testing.T) {
 	}
 }
 
-// A crash may take back points that the cup has counted, so only the room's own promises are checked.
+// A crash takes back what the cup counts on, so this game has only the room's own promises.
 func TestChaosWithCrashes(t *testing.T) {
+	var (
+		place = tandem.Stream[int]("crate")
+		tally = tandem.RoomCounter("tally", 0, 1<<30)
+		bump  = tandem.Message[int]("bump")
+	)
+	play := gameOf(func(bot *tandemtest.Bot) func() {
+		room := bot.Room
+		bump.HandleAsHost(room, func(tandem.Peer, int) { tally.Add(room, 1) })
+		return func() {
+			for object := range room.Objects() {
+				switch mine := object.Mine(); {
+				case mine && bot.Rand.IntN(60) == 0:
+					object.Despawn()
+				case mine:
+					_ = place.Set(object, bot.Rand.Int())
+				case bot.Rand.IntN(60) == 0:
+					object.Take()
+				}
+			}
+			if bot.Rand.IntN(20) == 0 {
+				room.Spawn("crate", tandem.SpawnOptions{Keep: true})
+				bump.ToHost(room, 1)
+			}
+		}
+	})
 	for nodes := range 2 {
 		options := sixPlayers
 		options.Seeds, options.Sim.Nodes, options.Crashes = 20, 1+2*nodes, true
-		tandemtest.Chaos(t, options, func() tandemtest.Game { return tandemtest.Game{Bot: newCup().Bot} })
+		tandemtest.Chaos(t, options, play)
 	}
 }
 

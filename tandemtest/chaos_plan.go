@@ -120,6 +120,9 @@ func drawPlan(o ChaosOptions, seed uint64) plan {
 }
 
 func (o ChaosOptions) has(kind mishapKind) bool {
+	if kind == serverFrozen && o.Sim.Nodes > 1 {
+		return o.Crashes // to the others, a long freeze is one
+	}
 	return kind < nodeRestarts || kind == nodeRestarts && o.Sim.Nodes > 0 || o.Crashes
 }
 
