@@ -47,7 +47,7 @@ func TestChaosWithCrashes(t *testing.T) {
 	)
 	play := gameOf(func(bot *tandemtest.Bot) func() {
 		room := bot.Room
-		bump.HandleAsHost(room, func(tandem.Peer, int) { tally.Add(room, 1) })
+		bump.Handle(room, func(tandem.Peer, int) { tally.Add(room, 1) })
 		return func() {
 			for object := range room.Objects() {
 				switch mine := object.Mine(); {
@@ -61,7 +61,7 @@ func TestChaosWithCrashes(t *testing.T) {
 			}
 			if bot.Rand.IntN(20) == 0 {
 				room.Spawn("crate", tandem.SpawnOptions{Keep: true})
-				bump.ToHost(room, 1)
+				bump.Send(room, tandem.Host, 1)
 			}
 		}
 	})
