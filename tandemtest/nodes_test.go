@@ -398,3 +398,16 @@ func TestANodeThatWasEvictedKeepsTheRoomsThatNobodyTook(t *testing.T) {
 		t.Error("it is not listed again")
 	}
 }
+
+func TestASaveIsKeptThoughItsRoomEndsAtOnce(t *testing.T) {
+	s := New(t, Options{Nodes: 2})
+	ada := s.enterAt(0, "arena")
+	var saves []*tandem.Request
+	for _, slot := range []string{"a", "b", "c", "d"} {
+		saves = append(saves, ada.room.Save(slot))
+	}
+	ada.room.Leave()
+	for _, save := range saves {
+		s.succeed(save)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -28,6 +29,9 @@ type Hold struct {
 	// confirmed is the node's term in which the record was last written.
 	confirmed  atomic.Int64
 	open, lost atomic.Bool
+	// ending is held from the start of Delete until ended says how that went.
+	ending sync.Mutex
+	ended  bool
 }
 
 // Reserve returns nil if this node is busy with the slot. Otherwise Release must follow.
@@ -164,10 +168,27 @@ func (h *Hold) reread(ctx context.Context, b store.Bucket, key string, was store
 	}
 }
 
-// Fence fails unless the room is this node's at some moment of the call. Any goroutine may call it.
+// Fence fails unless the room is this node's at some moment of the call, or has ended as
+// this node's. Any goroutine may call it.
 func (h *Hold) Fence(ctx context.Context) error {
-	_, err := h.reread(ctx, store.Directory, roomKey(h.slot), 0, h.ownsRecord)
-	return err
+	h.ending.Lock()
+	defer h.ending.Unlock()
+	if n := h.node; h.ended || n.Leased(n.Now()) && h.Confirmed() {
+		return nil
+	}
+	// Only a write proves it: a leader that has been cut off still answers reads.
+	for {
+		entry, err := h.node.Store.Get(ctx, store.Directory, roomKey(h.slot))
+		if errors.Is(err, store.ErrNotFound) || err == nil && !h.ownsRecord(entry) {
+			return ErrLost
+		} else if err != nil {
+			return err
+		}
+		r, _ := readRecord(entry) // it has just been read
+		if _, err = h.node.Store.Put(ctx, store.Directory, entry.Key, wire.Encode(nil, r.layout), entry.Revision); !errors.Is(err, store.ErrConflict) {
+			return err
+		}
+	}
 }
 
 // Park leaves the room, with its exact checkpoint, to whichever node is asked for it first.
@@ -198,6 +219,8 @@ func (h *Hold) Hide() {
 
 // Delete ends the room for all nodes. It may be called again after an error.
 func (h *Hold) Delete(ctx context.Context) error {
+	h.ending.Lock()
+	defer h.ending.Unlock()
 	key := roomKey(h.slot)
 	err := h.node.Store.Delete(ctx, store.Directory, key, h.revision)
 	for errors.Is(err, store.ErrConflict) {
@@ -208,6 +231,7 @@ func (h *Hold) Delete(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	h.ended = true
 	// The sweep finds a checkpoint that this misses.
 	_ = h.node.Store.Delete(ctx, store.Checkpoints, checkpointKey(h.serial), store.Any)
 	return nil

@@ -39,6 +39,8 @@ func examples() []Message {
 		&Join{ID: 1, Visit: 1, Mode: QuickJoin, Players: []string{"Ada", ""}, Filter: filter, Fields: []room.Field{level}},
 		&Entered{ID: 1, Created: true, Peer: 1, Origin: time.Hour, Beat: time.Millisecond, State: smallRoom()},
 		&Reset{Decided: 7, State: smallRoom()},
+		&Redirect{Fresh: true, Address: "b.example:7777", Taken: 3, Ticket: []byte{1}},
+		&Reply{ID: 9, Result: []byte{1}},
 		&Leave{ID: 8},
 		&Removed{Decided: 7, Err: fault.New(fault.Kicked, "out")},
 		&Update{ID: 2, Update: room.Update{Term: 1, Round: 1, Ops: []room.Op{&room.Write{Field: level}, &room.NextRound{}}}},

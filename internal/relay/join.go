@@ -34,6 +34,9 @@ type pendingJoin struct {
 	// prepared is set once the join may create a room, and has its save. failed says why not.
 	prepared bool
 	failed   *fault.Error
+	// state and at are the room that it would create, if that has been prepared.
+	state *room.State
+	at    time.Duration
 }
 
 func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
@@ -107,7 +110,7 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 			return join.failed
 		case s.placeElsewhere(join):
 			return nil
-		case !join.prepared && (node.door != nil || join.Load != ""):
+		case !join.prepared && (node.door != nil || join.Load != "" || len(join.Saved) > 0):
 			s.prepare(join)
 			return nil
 		}
@@ -125,7 +128,7 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 
 // prepare does the slow parts of creating a room.
 func (s *Session) prepare(join *pendingJoin) {
-	node, account, app := s.loop.node, s.account, s.seeker.App
+	node, account, app, party := s.loop.node, s.account, s.seeker.App, s.party(join.Join)
 	s.waiting = true
 	s.await(func(ctx context.Context) {
 		if node.door != nil {
@@ -133,6 +136,9 @@ func (s *Session) prepare(join *pendingJoin) {
 		}
 		if join.failed == nil && join.Load != "" {
 			join.Saved, join.failed = node.saves.Load(ctx, app.ID, account.ID, join.Load)
+		}
+		if join.failed == nil {
+			join.state, join.at, join.failed = firstState(node.limits, party, join.Join)
 		}
 	}, func(s *Session) {
 		if s.waiting, join.prepared = false, true; join.Load != "" {
@@ -144,7 +150,10 @@ func (s *Session) prepare(join *pendingJoin) {
 // create reports false if another loop made a fitting room first.
 func (s *Session) create(now time.Duration, join *pendingJoin) (bool, *fault.Error) {
 	node := s.loop.node
-	state, at, err := s.firstState(join.Join)
+	state, at, err := join.state, join.at, (*fault.Error)(nil)
+	if state == nil {
+		state, at, err = firstState(node.limits, s.party(join.Join), join.Join)
+	}
 	if err != nil {
 		node.directory.Abandon(now, &s.seeker, join.Join)
 		return false, err
@@ -172,22 +181,22 @@ func (s *Session) found(r *liveRoom, join *protocol.Join) *fault.Error {
 }
 
 // firstState is a new room with its creator in it, and its room time.
-func (s *Session) firstState(join *protocol.Join) (*room.State, time.Duration, *fault.Error) {
+func firstState(l *limits.Set, creator room.Party, join *protocol.Join) (*room.State, time.Duration, *fault.Error) {
 	fields, err := lobby.FirstFields(join)
 	if err != nil {
 		return nil, 0, err
 	}
 	settings := join.Settings
 	settings.HasPassword, settings.Closed = join.Password != "", false
-	state, at, err := room.Load(s.limits(), settings, fields, join.Saved)
+	state, at, err := room.Load(l, settings, fields, join.Saved)
 	if err != nil {
 		return nil, 0, err
 	}
 	if party := len(join.Players); party > settings.MaxPlayers {
 		return nil, 0, fault.New(fault.RoomFull, "a party of %d does not fit a new room of %d seats", party, settings.MaxPlayers)
 	}
-	state.Creator = s.account.ID
-	if _, err := state.Admit(s.limits(), s.party(join)); err != nil {
+	state.Creator = creator.Account
+	if _, err := state.Admit(l, creator); err != nil {
 		return nil, 0, err
 	}
 	state.Closed = join.Settings.Closed

@@ -86,7 +86,7 @@ func (s *Session) startOver(now time.Duration) {
 	s.backlog = backlog{log: resend.LogFrom(hello.Received), accounted: s.accounted}
 	s.tally, s.repeats = resend.TallyFrom(hello.Queued), hello.Queued-hello.Skipped
 	s.decided, s.refused = hello.Asked, refusals{forgotten: hello.Asked}
-	s.presence.awaited, s.inheritedIn = 0, 0
+	s.awaited, s.inheritedIn = 0, 0
 	s.welcome(now)
 	if s.room != nil && s.visit == hello.Seated {
 		s.sendReset(true)
