@@ -147,6 +147,10 @@ func (c *Client) setPaused(paused bool) {
 // trying to resume, as of the last Poll. Requests can still be made meanwhile.
 func (c *Client) Reconnecting() bool { return c.reconnecting && c.err == nil }
 
+// Reconnect drops the connection and resumes on a new one, with nothing lost. It saves
+// 3 s of silence when the game knows that the device has changed networks.
+func (c *Client) Reconnect() { c.pump.Drop() }
+
 // Flush sends what the game has queued. Without it the next Poll does, a frame
 // later.
 func (c *Client) Flush() {

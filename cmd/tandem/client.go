@@ -26,9 +26,11 @@ docs/pipe.md has each op's fields.
 
   rooms       join create quick leave list watch unwatch
   properties  set delete expect add claim release update
-  objects     spawn take give lock despawn stream
+  objects     spawn take give lock despawn stream zones move
+  poses       track pose shown
   messages    send
-  the host    round kick configure
+  the host    round kick configure hand_over tally
+  connection  drop pause unpause connection regions
   reading     state time stats
 
 ` + netsim.Help(),
@@ -72,6 +74,7 @@ docs/pipe.md has each op's fields.
 	f.StringVar(&options.Name, "name", "", "the name that other peers see")
 	f.StringVar(&identity, "identity", "", "a file that makes this the same player each time; it is created if absent")
 	f.StringVar(&options.Token, "token", "", "a JWT from the studio's login, or from tandem token")
+	f.StringVar(&options.HostKey, "host-key", "", "the app's host key, to join as a headless host")
 	f.StringVar(&via, "via", "", "use only this transport, udp or websocket (default udp, falling back to websocket)")
 	f.StringVar(&link, "link", "", linkUsage)
 	return cmd

@@ -1,10 +1,17 @@
 package pipe
 
-import "github.com/tandem/tandem"
+import (
+	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/motion"
+)
 
 // follow prints a room's events. What was there before the join is for state to show.
 func (p *Pipe) follow(room *tandem.Room) {
+	p.tallies, p.trackers = map[string]func(){}, map[string]*motion.Tracker{}
 	tandem.On(room, func(e tandem.Event) {
+		if streamed, ok := e.(tandem.Streamed); ok && p.trackers[streamed.Object.Kind()] != nil {
+			return
+		}
 		if received, ok := e.(tandem.Received); ok && received.ToHost {
 			defer p.deliver()
 		}
@@ -85,7 +92,11 @@ func describe(room *tandem.Room, e tandem.Event) record {
 	case tandem.SettingsChanged:
 		return event("settings").merge(describeSettings(room.Settings()))
 	case tandem.Reset:
-		return event("reset")
+		return event("reset").flagIfSet("crashed", e.Crashed)
+	case tandem.ZoneChanged:
+		return event("zone").object("object", e.Object).text("zone", e.Object.Zone())
+	case tandem.SightChanged:
+		return event("sight").object("object", e.Object).flag("in_sight", e.Object.InSight()).value("stream", e.Object.Stream())
 	}
 	return nil
 }

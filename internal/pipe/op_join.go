@@ -45,6 +45,7 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		Record:       f.flag("record"),
 	}
 	options.Players, options.Spectator = parsePlayers(f)
+	options.Headless, options.HostLoss = f.flag("headless"), parseHostLoss(f)
 	return action{gate: true, run: func(p *Pipe, r *request) error {
 		join(p.client, name, options).Then(func(room *tandem.Room, err error) {
 			if err != nil {
@@ -58,6 +59,16 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		})
 		return nil
 	}}
+}
+
+var hostLosses = map[string]tandem.HostLoss{"": tandem.AppointPlayer, "appoint": tandem.AppointPlayer, "wait": tandem.WaitForHost, "close": tandem.CloseRoom}
+
+func parseHostLoss(f *fields) tandem.HostLoss {
+	loss, known := hostLosses[f.text("host_loss")]
+	if !known {
+		f.mismatch("host_loss", `"appoint", "wait" or "close"`, f.given("host_loss"))
+	}
+	return loss
 }
 
 // parsePlayers reads players, which is a count or a list of names.

@@ -38,6 +38,11 @@ func parseMessage(f *fields) message {
 	default:
 		m.peers = []tandem.PeerID{tandem.PeerID(f.id("to"))}
 	}
+	if f.has("zone") {
+		if m.audience = tandem.Zone(f.text("zone")); f.has("to") {
+			f.fail(badRequest(`%s takes "to" or "zone", not both`, f.what))
+		}
+	}
 	return m
 }
 

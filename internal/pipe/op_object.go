@@ -12,7 +12,7 @@ func parseSpawn(f *fields) change {
 	f.require("kind")
 	kind := f.text("kind")
 	options := tandem.SpawnOptions{
-		Key: f.text("key"), Keep: f.flag("keep"), ForHost: f.flag("for_host"), Locked: f.flag("locked"), PerRound: f.flag("per_round"),
+		Key: f.text("key"), Zone: f.text("zone"), Keep: f.flag("keep"), ForHost: f.flag("for_host"), Locked: f.flag("locked"), PerRound: f.flag("per_round"),
 	}
 	f.each("props", func(key string, text []byte) {
 		options.With = append(options.With, tandem.ObjectProperty[cbor.RawMessage](key).With(f.asValue(key, text)))

@@ -61,7 +61,7 @@ func objectJSON(o tandem.Object) []byte {
 
 func describeObject(o tandem.Object) record {
 	return record{}.text("kind", o.Kind()).peer("owner", o.Owner()).props(o.Properties()).
-		textIfAny("key", o.Key()).flagIfSet("locked", o.Locked())
+		textIfAny("key", o.Key()).flagIfSet("locked", o.Locked()).textIfAny("zone", o.Zone())
 }
 
 func describeSettings(s tandem.Settings) record {

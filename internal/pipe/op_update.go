@@ -29,6 +29,9 @@ var changes = map[string]func(*fields) change{
 	"seat":      parseSeat,
 	"unseat":    parseUnseat,
 	"round":     parseRound,
+	"hand_over": parseHandOver,
+	"zones":     parseZones,
+	"move":      parseMove,
 	"kick":      parseKick,
 	"configure": parseConfigure,
 }

@@ -1,5 +1,5 @@
 // Package pipe is a whole client behind lines of JSON, as docs/pipe.md describes.
-// It uses only what package tandem exports. A Pipe does no I/O and never blocks;
+// It uses only what packages tandem and motion export. A Pipe does no I/O and never blocks;
 // Run is the shell that gives it a reader and a writer.
 package pipe
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/motion"
 )
 
 // These keep memory bounded whatever the input, and keep a peer's own changes well
@@ -19,6 +20,8 @@ const (
 	mostOutputBytes  = 1 << 20
 	// mostStored is within a server's store_requests, so that a script's burst waits and does not fail.
 	mostStored = 8
+	// mostDeclared bounds the tallies, and the tracked kinds.
+	mostDeclared = 256
 )
 
 // A Pipe turns input into requests of one client, and their answers and the room's
@@ -47,7 +50,11 @@ type Pipe struct {
 	watches   map[int64]*tandem.Watch
 	lastWatch int64
 
-	inputEnded, toldOfEnd bool
+	// tallies removes each message's handler. It and trackers are the present room's.
+	tallies  map[string]func()
+	trackers map[string]*motion.Tracker
+
+	paused, inputEnded, toldOfEnd bool
 }
 
 // A load is an amount of requests.
@@ -89,6 +96,10 @@ func (p *Pipe) Step() (output []byte, again bool) {
 		p.printClosed(err)
 	}
 	p.startQueued()
+	// Nothing could end the pause, and answers wait for that.
+	if p.paused && (p.gated || p.inputEnded || p.queued.full()) {
+		p.setPaused(false)
+	}
 	if room := p.client.Room(); room != nil && p.drained() {
 		p.gated = true
 		room.Leave().Then(func(error) { p.gated = false })

@@ -12,6 +12,8 @@ const (
 	readSize = 64 << 10
 	// lastCall is how long input is still answered once the connection has ended.
 	lastCall = time.Second
+	// frame is how often the client is polled while poses are tracked.
+	frame = time.Second / 60
 )
 
 // Run serves in and out until the Pipe is done, its connection ends or ctx does,
@@ -43,6 +45,8 @@ func (p *Pipe) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 		return !stopped
 	}
+	frames := time.NewTicker(frame)
+	defer frames.Stop()
 	var giveUp <-chan time.Time
 	for {
 		output, again := p.Step()
@@ -63,7 +67,12 @@ func (p *Pipe) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		if !p.Hungry() {
 			input = nil
 		}
+		nextFrame := frames.C
+		if len(p.trackers) == 0 {
+			nextFrame = nil
+		}
 		select {
+		case <-nextFrame:
 		case r := <-input:
 			if p.Feed(r.data); r.err != nil {
 				p.EndInput()
