@@ -38,7 +38,9 @@ func (a authority) Cast(to PeerID, bytes []byte) {
 	c.castFrame = protocol.Payload{Visit: r.visit, Peer: to, Bytes: bytes}.AppendCast(c.castFrame[:0])
 	core, now := c.pump.Lock()
 	defer c.pump.Unlock()
-	core.Cast(now, c.castFrame)
+	if !core.CastTo(now, to, c.castFrame) {
+		core.Cast(now, c.castFrame)
+	}
 }
 
 func (a authority) Tell(to PeerID, bytes []byte) {

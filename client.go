@@ -29,6 +29,9 @@ type Options struct {
 	Identity string
 	// Token is a JWT from the studio's own login.
 	Token string
+	// DirectPaths is the player's consent to them, in rooms that allow them. The other peers
+	// who agree learn this player's address.
+	DirectPaths bool
 	// Transport limits how the client connects.
 	Transport Transport
 	// Network is nil for real sockets. A server in the same process has one that
@@ -85,6 +88,9 @@ func Connect(address string, options Options) *Client {
 		Identity: options.Identity,
 		Login:    options.Token,
 	})
+	if options.DirectPaths {
+		c.pump.AgreeToPaths()
+	}
 	return c
 }
 
@@ -237,6 +243,10 @@ type Stats struct {
 	PacketsSent, PacketsReceived uint64
 	// Dropped counts unreliable messages that the link had no room for.
 	Dropped uint64
+	// DirectPeers is how many peers are sent to on a direct path now. The bytes of those paths
+	// are not in the figures above.
+	DirectPeers                          int
+	DirectBytesSent, DirectBytesReceived uint64
 }
 
 // Stats measures the link now.
@@ -244,10 +254,12 @@ func (c *Client) Stats() Stats {
 	core, _ := c.pump.Lock()
 	defer c.pump.Unlock()
 	s := core.Stats()
+	paths, direct := core.PathStats()
 	return Stats{
 		Transport: core.Transport(), RoundTrip: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
 		BytesSent: s.BytesSent, BytesReceived: s.BytesReceived,
 		PacketsSent: s.PacketsSent, PacketsReceived: s.PacketsReceived,
-		Dropped: s.DatagramsDropped,
+		Dropped:     s.DatagramsDropped,
+		DirectPeers: paths, DirectBytesSent: direct.BytesSent, DirectBytesReceived: direct.BytesReceived,
 	}
 }

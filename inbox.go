@@ -36,6 +36,7 @@ func (c *Client) readInbox() (finished bool) {
 	}
 	// A program with no frames may not poll again until something else comes.
 	if c.room != nil {
+		c.room.settleProvisional()
 		c.room.pollHandlers.call(struct{}{})
 		c.room.reportProblems()
 	}
@@ -67,6 +68,10 @@ func (c *Client) readFrame(frame protocol.Frame) (wellFormed bool) {
 		return read(frame, c.removed)
 	case protocol.TypeRedirect:
 		c.renewWatches()
+	case protocol.TypeCast:
+		if c.inRoom() {
+			c.room.takeDirectCast(frame)
+		}
 	case protocol.TypeDelivered:
 		if payload, ok := protocol.ReadPayload(frame); ok && c.inRoom() {
 			c.room.takePayload(payload)

@@ -52,6 +52,9 @@ type RoomOptions struct {
 	Linger time.Duration
 	// HostLoss is what the room does while it has no headless host.
 	HostLoss HostLoss
+	// DirectPaths lets peers that agree, by Options.DirectPaths, send streams and unreliable
+	// messages straight to each other. A recorded room stays on the relay.
+	DirectPaths bool
 	// Record has the server record the room.
 	Record bool
 }
@@ -168,7 +171,7 @@ func (o RoomOptions) join() (*protocol.Join, *Error) {
 		Saved:    o.Saved,
 		Settings: room.Settings{
 			MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, NoBeat: o.NoBeat, SendRate: o.SendRate,
-			Grace: o.Grace, Linger: o.Linger, HostLoss: room.HostLoss(o.HostLoss), Record: o.Record,
+			Grace: o.Grace, Linger: o.Linger, HostLoss: room.HostLoss(o.HostLoss), Record: o.Record, Direct: o.DirectPaths,
 		},
 	}
 	var err *Error
@@ -190,7 +193,9 @@ func (c *Client) entered(m *protocol.Entered) bool {
 	r.era = core.Era()
 	r.frameTime = r.timeOn(core, now)
 	core.Enter(m.Beat, m.State.Settings)
+	r.direct = core.HasPaths()
 	c.pump.Unlock()
+	r.meet()
 	c.room = r
 	r.adoptStreams()
 	c.answer(m.ID, nil, nil)

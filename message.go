@@ -111,6 +111,12 @@ func (r *Room) cast(send *room.Send) *Error {
 		return err
 	}
 	frame := protocol.Append(nil, &protocol.Cast{Visit: r.visit, Round: r.state.Round, Send: *send})
+	if r.direct {
+		if r.castDirectly(send, frame) {
+			return nil
+		}
+		frame = protocol.Append(nil, &protocol.Cast{Visit: r.visit, Round: r.state.Round, Send: *send})
+	}
 	core, now := r.client.pump.Lock()
 	defer r.client.pump.Unlock()
 	core.Cast(now, frame)

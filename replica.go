@@ -2,6 +2,7 @@ package tandem
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
@@ -44,7 +45,9 @@ func (r *Room) commit(m *protocol.Commit) bool {
 			return false
 		}
 		if object := r.state.Objects.Get(id); object != nil {
-			r.restart(object, &shown)
+			if r.restart(object, &shown); r.direct {
+				r.keepNewer(object, &shown)
+			}
 			if r.refreshFromEarly(object); !bytes.Equal(object.Stream.Value, shown.Value) {
 				events = append(events, Streamed{Object{r, id}})
 			}
@@ -52,6 +55,9 @@ func (r *Room) commit(m *protocol.Commit) bool {
 	}
 	if r.observer != nil {
 		r.observer.Commit(r.Time(), &r.state, m.Changes)
+	}
+	if r.direct && slices.ContainsFunc(m.Changes, changesNeighbours) {
+		r.meet()
 	}
 	r.dropOldInheritance()
 	r.emitAll(events)
@@ -256,6 +262,7 @@ func (r *Room) reset(m *protocol.Reset) bool {
 		return e.update <= m.Decided || m.State.Term != r.state.Term || e.PerRound && m.State.Round != r.state.Round
 	})
 	r.state = *m.State
+	r.meet()
 	r.dropOldInheritance()
 	if r.adoptStreams(); m.Crashed {
 		r.restoreStreams(&old)

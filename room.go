@@ -39,6 +39,9 @@ type Room struct {
 	departed departed
 	// early holds stream values that overtook their spawn or change of owner.
 	early map[room.ObjectID]protocol.StreamValue
+	// direct is set if this peer may have direct paths here.
+	direct      bool
+	provisional []provisional
 	// inherited is the hand-over for this peer's present or coming term as host.
 	inherited protocol.Inherited
 	// attachments are the netcode packages' own.

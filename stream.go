@@ -63,7 +63,7 @@ func publish[T any](r *Room, object *room.Object, v T, written time.Duration, ur
 		written = arrived
 	}
 	object.SetStream(&room.Sample{Value: encoded, Written: written, Arrived: arrived})
-	object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &object.Stream)
+	object.Stream.Sequence = core.Publish(now, object, &object.Stream)
 	if urgent {
 		core.Hurry(now)
 	} else if framed {
@@ -125,7 +125,7 @@ func (s StreamOf[T]) Handle(r *Room, f func(o Object, v T)) (remove func()) {
 func (r *Room) takeValue(v *protocol.StreamValue) {
 	object := r.state.Objects.Get(v.Object)
 	switch {
-	case r.ended:
+	case r.ended || v.From != 0 && !r.mayTakeDirect(object, v):
 	case object == nil && uint64(v.Object) > r.state.LastID, object != nil && v.Generation > object.Generation:
 		r.keepEarly(v)
 	case object != nil && r.refresh(object, v):
@@ -188,7 +188,7 @@ func (r *Room) restoreStreams(old *room.State) {
 			continue
 		}
 		object.SetStream(&was.Stream)
-		object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, &was.Stream)
+		object.Stream.Sequence = core.Publish(now, object, &was.Stream)
 	}
 }
 
@@ -232,6 +232,6 @@ func (r *Room) restart(object *room.Object, shown *room.Sample) {
 	object.Stream.Arrived = core.ServerTime(now) - r.origin
 	if core.Retire(object.ID) && r.state.Writer(object) == r.self && !bytes.Equal(shown.Value, object.Stream.Value) {
 		object.SetStream(shown)
-		object.Stream.Sequence = core.Publish(now, object.ID, object.Generation, shown)
+		object.Stream.Sequence = core.Publish(now, object, shown)
 	}
 }

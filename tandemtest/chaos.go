@@ -30,6 +30,7 @@ type ChaosOptions struct {
 	// Duration is the time in which faults begin; 20 s if zero.
 	Duration time.Duration
 	// Room is how each bot enters. The room outlives its last peer for the whole run.
+	// With DirectPaths the bots agree to them, and the seed picks their NATs and the links between them.
 	Room tandem.RoomOptions
 	// Sim configures each run. Its Seed is the first seed. With no Link, the seed
 	// picks one for each bot. RecordTo gets only the shrunk run of a failure.

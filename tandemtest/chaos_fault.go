@@ -130,6 +130,9 @@ func (m *member) suffer(f mishap) bool {
 		m.host.CutUp(f.length)
 	case cannotHear:
 		m.host.CutDown(f.length)
+	case losesPaths:
+		m.host.CutPeers(f.length)
+		return true
 	case dropped:
 		m.Drop()
 	case changesAddress:

@@ -30,6 +30,12 @@ func TestChaosWithResets(t *testing.T) {
 	tandemtest.Chaos(t, options, newCup)
 }
 
+func TestChaosWithDirectPaths(t *testing.T) {
+	options := sixPlayers
+	options.Seeds, options.Room.DirectPaths = 20, true
+	tandemtest.Chaos(t, options, newCup)
+}
+
 func TestChaosWithRestarts(t *testing.T) {
 	for nodes := range 2 {
 		options := sixPlayers

@@ -43,10 +43,21 @@ func (t *trial) connect(number int) {
 	// The machine's link and clocks must not depend on who connected before.
 	t.sim.world.Rand = randomness(t.seed, linkStream, uint64(number))
 	link := cmp.Or(t.options.Sim.Link, chaosLinks[t.sim.Rand().IntN(len(chaosLinks))])
-	m.Client = t.sim.ConnectOver(link, tandem.Options{Name: m.name})
+	m.Client = t.sim.ConnectOver(link, tandem.Options{Name: m.name, DirectPaths: t.options.Room.DirectPaths})
+	if t.options.Room.DirectPaths {
+		t.wirePeers(m)
+	}
 	m.OnFrame(m.runFrame)
 	t.members = append(t.members, m)
 	m.join()
+}
+
+// wirePeers gives a member a router, and a link to each of the others.
+func (t *trial) wirePeers(m *member) {
+	m.SetNAT([]NAT{OrdinaryNAT, OrdinaryNAT, OrdinaryNAT, NoNAT, RandomNAT}[t.sim.Rand().IntN(5)])
+	for _, other := range t.members {
+		t.sim.SetLinkBetween(m.Client, other.Client, chaosLinks[t.sim.Rand().IntN(len(chaosLinks))])
+	}
 }
 
 func (m *member) join() {

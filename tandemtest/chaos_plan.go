@@ -50,6 +50,7 @@ const (
 	losesUDP
 	handsOver
 	handsBack
+	losesPaths
 	nodeRestarts
 	nodeCrashes
 )
@@ -75,6 +76,7 @@ var mishapKinds = [...]struct {
 	losesUDP:       {"can no longer use UDP", 1, false},
 	handsOver:      {"hands the role to", 4, false},
 	handsBack:      {"hands the role back to", 1, false},
+	losesPaths:     {"is cut off from the other peers", 3, true},
 	nodeRestarts:   {"the room's node is stopped, and down", 5, true},
 	nodeCrashes:    {"the room's node crashes, and is down", 3, true},
 }
@@ -122,6 +124,9 @@ func drawPlan(o ChaosOptions, seed uint64) plan {
 func (o ChaosOptions) has(kind mishapKind) bool {
 	if kind == serverFrozen && o.Sim.Nodes > 1 {
 		return o.Crashes // to the others, a long freeze is one
+	}
+	if kind == losesPaths {
+		return o.Room.DirectPaths
 	}
 	return kind < nodeRestarts || kind == nodeRestarts && o.Sim.Nodes > 0 || o.Crashes
 }
@@ -185,7 +190,7 @@ func (p *planner) length(kind mishapKind) time.Duration {
 	switch chance := p.IntN(10); {
 	case chance < 6:
 		return p.between(50*time.Millisecond, 1500*time.Millisecond)
-	case chance < 9 || kind == serverFrozen || kind == stalls || kind >= nodeRestarts:
+	case chance < 9 || kind == serverFrozen || kind == stalls || kind >= losesPaths:
 	case kind == pauses:
 		threshold = protocol.PausedPatience
 	default:

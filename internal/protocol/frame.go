@@ -30,6 +30,8 @@ const (
 	TypeCast      Type = 4
 	TypeDelivered Type = 5
 	TypeSeen      Type = 6
+	TypeBypass    Type = 7
+	TypePulse     Type = 8 // only between peers
 
 	// On the ordered lane.
 	TypeHello     Type = 16
@@ -44,6 +46,8 @@ const (
 	TypeInherited Type = 25
 	TypeReply     Type = 26
 	TypeRedirect  Type = 27
+	TypeOffer     Type = 28
+	TypeIntroduce Type = 29
 
 	TypeJoin     Type = 64
 	TypeLeave    Type = 65

@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"math"
+	"net/netip"
 	"reflect"
 	"slices"
 	"testing"
@@ -41,6 +42,8 @@ func examples() []Message {
 		&Reset{Decided: 7, State: smallRoom()},
 		&Redirect{Fresh: true, Address: "b.example:7777", Taken: 3, Ticket: []byte{1}},
 		&Reply{ID: 9, Result: []byte{1}},
+		&Offer{Visit: 1, Key: [32]byte{1}, Local: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.2:9")}},
+		&Introduce{Peer: 3, Dials: true, Seen: netip.MustParseAddrPort("[2001:db8::1]:9"), Secret: [16]byte{2}},
 		&Leave{ID: 8},
 		&Removed{Decided: 7, Err: fault.New(fault.Kicked, "out")},
 		&Update{ID: 2, Update: room.Update{Term: 1, Round: 1, Ops: []room.Op{&room.Write{Field: level}, &room.NextRound{}}}},

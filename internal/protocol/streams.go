@@ -45,6 +45,8 @@ type StreamValue struct {
 	Object     room.ObjectID
 	Generation uint64
 	room.Sample
+	// From is the peer on whose direct path it came, or zero.
+	From room.PeerID
 }
 
 // NewerThan compares two values of one stream.

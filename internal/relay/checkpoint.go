@@ -48,7 +48,7 @@ func (p *packedRoom) layout(c *wire.Codec) {
 	c.Time(&p.wall)
 	c.Time(&p.at)
 	c.Time(&p.beat)
-	layoutArray(c, p.password[:])
+	c.Array(p.password[:])
 	if c.Reading() {
 		p.state = new(room.State)
 	}
@@ -63,7 +63,7 @@ func (p *packedRoom) layout(c *wire.Codec) {
 }
 
 func (p *packedSeat) layout(c *wire.Codec) {
-	layoutArray(c, p.token[:])
+	c.Array(p.token[:])
 	c.Text(&p.account.id)
 	c.Text(&p.account.name)
 	origin := p.origin.AsSlice()
@@ -82,12 +82,6 @@ func (p *packedSeat) layout(c *wire.Codec) {
 	wire.Uint(c, &p.decided)
 	wire.Uint(c, &p.refused.forgotten)
 	wire.List(c, &p.refused.ids, mostRefusals, func(id *protocol.RequestID, c *wire.Codec) { wire.Uint(c, id) })
-}
-
-func layoutArray(c *wire.Codec, array []byte) {
-	bytes := array
-	c.Bytes(&bytes)
-	c.Require(copy(array, bytes) == len(array))
 }
 
 // encode packs the room. If it is exact, every session can go on from it with nothing lost.

@@ -9,6 +9,8 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/lobby"
+	"github.com/tandem/tandem/internal/protocol"
+	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -45,6 +47,8 @@ type Loop struct {
 	onForward func(held time.Duration)
 	// datagram is for building one, which its link copies.
 	datagram []byte
+	// bypassed is for reading a Bypass.
+	bypassed [protocol.MostDirectPeers]room.PeerID
 	// kept counts the rooms that have had a keeper, and writing their jobs under way.
 	kept, writing int
 	heart         *heart

@@ -130,7 +130,9 @@ func (s *Session) handle(now time.Duration, frame protocol.Frame) {
 	case frame.Type == protocol.TypeUnwatch:
 		dispatch(s, now, frame, s.unwatch)
 	case frame.Type == protocol.TypeStreams:
-		s.takeStreams(now, frame.Body, true)
+		s.takeStreams(now, frame.Body, true, nil)
+	case frame.Type == protocol.TypeOffer:
+		dispatch(s, now, frame, s.offer)
 	case frame.Type.NeedsStore() && frame.Type < protocol.FirstBoardRequest:
 		s.handleSaveRequest(now, frame)
 	case frame.Type.NeedsStore():

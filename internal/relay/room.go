@@ -29,8 +29,9 @@ type liveRoom struct {
 	streamed bool
 	kept     *keeper
 	// linger is set while the room has no peer.
-	linger linger
-	echo   echo
+	linger   linger
+	echo     echo
+	backstop backstop
 
 	entry *lobby.Entry
 	// origin is the server's clock at room time zero.
@@ -55,6 +56,8 @@ type seat struct {
 	sparePong bool
 	// withheld is the streams that the peer has written too fast to be passed on yet.
 	withheld stream.Outbox
+	// offered is set once the peer has agreed to direct paths.
+	offered *protocol.Offer
 	// gatedBy is the checkpoint that the peer's frames wait for, or zero.
 	gatedBy uint64
 	// inheritedIn is the last term whose hand-over is on its way to the peer.
@@ -67,6 +70,7 @@ func (l *Loop) openRoom(origin time.Duration, entry *lobby.Entry, state *room.St
 	r.gather = beat.NewGather(beat.Grid{Zero: phaseOffset(r.phase, state.Period()), Period: state.Period()})
 	r.linger.room, r.linger.owner = r, &r.linger
 	r.echo.room, r.echo.owner = r, &r.echo
+	r.backstop.room, r.backstop.owner = r, &r.backstop
 	l.rooms[entry] = r
 	l.seats.Add(int64(r.seats))
 	return r
@@ -109,6 +113,7 @@ func (r *liveRoom) close() {
 	}
 	l.timers.set(&r.timer, lane.Never)
 	l.timers.set(&r.echo.timer, lane.Never)
+	l.timers.set(&r.backstop.timer, lane.Never)
 	l.phases[r.phase] -= r.seats
 	l.seats.Add(-int64(r.seats))
 	delete(l.rooms, r.entry)

@@ -16,10 +16,14 @@ const pongWait = 30 * time.Millisecond
 
 // Datagram implements lane.Session.
 func (s *Session) Datagram(now time.Duration, payload []byte) {
+	var bypassed []room.PeerID
 	for frame, rest, ok := protocol.Cut(payload); ok; frame, rest, ok = protocol.Cut(rest) {
 		switch frame.Type {
 		case protocol.TypeStreams:
-			s.takeStreams(now, frame.Body, false)
+			s.takeStreams(now, frame.Body, false, bypassed)
+		case protocol.TypeBypass:
+			bypassed = protocol.ReadBypass(s.loop.bypassed[:0], frame.Body)
+			s.sparePong = s.pongBy != lane.Never // this peer has no next packet for an ack to ride on
 		case protocol.TypePing:
 			if pinged, status, err := protocol.ReadPing(frame.Body); err == nil && pinged >= s.statusAt {
 				s.pong, s.pongBy = protocol.Pong{Pinged: pinged, Received: now + s.skew}, min(s.pongBy, now+pongWait)
@@ -38,7 +42,7 @@ func (s *Session) Datagram(now time.Duration, payload []byte) {
 // takeStreams keeps a frame's values and makes them due to the other peers.
 // Values over the sender's rate are kept too, and only passed on later: the
 // transport has acknowledged them, and one may be a stream's last.
-func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
+func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool, bypassed []room.PeerID) {
 	r, values := s.room, protocol.NewStreamsReader(body)
 	if r == nil || values.Visit != s.visit {
 		return
@@ -59,10 +63,13 @@ func (s *Session) takeStreams(now time.Duration, body []byte, paidFor bool) {
 		if object.Slot == 0 {
 			object.Slot = r.streams.Add(object)
 		}
-		if forward {
-			r.forward(object, s.peer)
-		} else {
+		switch {
+		case !forward:
 			s.withhold(object)
+		case len(bypassed) > 0:
+			r.forwardAround(object, s.peer, bypassed)
+		default:
+			r.forward(object, s.peer)
 		}
 		if urgent {
 			r.echo.add(now, object)
@@ -97,6 +104,7 @@ func (r *liveRoom) forward(object *room.Object, writer room.PeerID) {
 
 func (r *liveRoom) forgetStream(object *room.Object) {
 	r.echo.due.Forget(object.Slot)
+	r.backstop.due.Forget(object.Slot)
 	for _, member := range r.members {
 		member.outbox.Forget(object.Slot)
 		member.withheld.Forget(object.Slot)

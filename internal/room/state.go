@@ -87,6 +87,8 @@ type Settings struct {
 	Grace, Linger time.Duration
 	HostLoss      HostLoss
 	Record        bool
+	// Direct lets peers that agree send to each other.
+	Direct bool
 }
 
 // DefaultGrace holds a session that is in no room, too.
@@ -296,7 +298,7 @@ func (k streak) upToDate(peer PeerID, seen, current uint64) bool {
 // Layout codes the settings.
 func (s *Settings) Layout(c *wire.Codec) {
 	c.Group(func(c *wire.Codec) {
-		c.Flags(&s.Hidden, &s.Closed, &s.HasPassword, &s.AnyoneWrites, &s.NoBeat, &s.Record)
+		c.Flags(&s.Hidden, &s.Closed, &s.HasPassword, &s.AnyoneWrites, &s.NoBeat, &s.Record, &s.Direct)
 		wire.Uint(c, &s.MaxPlayers)
 		wire.Uint(c, &s.SendRate)
 		c.Time(&s.Grace)

@@ -42,6 +42,7 @@ type Core struct {
 	activity
 
 	sender    sender
+	paths     *paths
 	inbox     Inbox
 	assembler protocol.Assembler
 	clock     clock.Clock
@@ -79,6 +80,9 @@ func (c *Core) Stirred() bool { return c.stirred }
 
 // Receive takes one packet. Advance must follow.
 func (c *Core) Receive(now time.Duration, from netip.AddrPort, packet []byte) {
+	if c.paths != nil && c.paths.Receive(now, from, packet) {
+		return
+	}
 	if c.race != nil {
 		for _, attempt := range c.race.attempts {
 			if a, ok := attempt.(packetAttempt); ok {
@@ -101,6 +105,9 @@ func (c *Core) Advance(now time.Duration, out lane.Output) (deadline time.Durati
 	}
 	if c.closeBy != lane.Never && (now >= c.closeBy || c.hello.Link == 0 || c.link != nil && c.link.Unacked() == 0) {
 		c.Fail(fault.New(fault.Closed, "the client is closed"))
+	}
+	if c.paths != nil {
+		deadline = min(deadline, c.advancePaths(now, out))
 	}
 	if c.link != nil {
 		if c.err != nil {
@@ -136,6 +143,9 @@ func (c *Core) readFrames(now time.Duration) {
 			return
 		case frame.Type == protocol.TypeRedirect:
 			c.takeRedirect(now, frame)
+		case c.welcomed && frame.Type == protocol.TypeIntroduce:
+			c.takeIntroduction(now, frame)
+			c.tally.Take(now, len(frame.Body))
 		case c.welcomed:
 			c.noteTaken(frame.Type)
 			c.inbox.addFrame(frame)

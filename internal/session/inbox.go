@@ -60,25 +60,33 @@ func (in *Inbox) stale(now time.Duration) bool {
 // dropUnreliable spares a game that has been stalled, as in a hidden tab, the messages
 // that were meant for their moment.
 func (in *Inbox) dropUnreliable() {
-	in.Frames = slices.DeleteFunc(in.Frames, func(f protocol.Frame) bool { return f.Type == protocol.TypeDelivered })
+	in.Frames = slices.DeleteFunc(in.Frames, func(f protocol.Frame) bool { return f.Type == protocol.TypeDelivered || f.Type == protocol.TypeCast })
 }
 
-// thin keeps only the newest value of each stream.
+// thin keeps only the newest value of each stream, from each sender: a peer's may be false.
 func (in *Inbox) thin(l *limits.Set) {
 	all := in.Values
-	newest := map[room.ObjectID]int{}
+	type source struct {
+		object room.ObjectID
+		from   room.PeerID
+	}
+	newest := map[source]int{}
 	for i := range all {
-		if best, seen := newest[all[i].Object]; !seen || all[i].NewerThan(&all[best]) {
-			newest[all[i].Object] = i
+		if best, seen := newest[source{all[i].Object, all[i].From}]; !seen || all[i].NewerThan(&all[best]) {
+			newest[source{all[i].Object, all[i].From}] = i
 		}
 	}
 	in.Values, in.arena = nil, nil
-	excess := len(newest) - valuesPerObject*l[limits.RoomObjects]
+	// The server's values and the peers' each have a limit, so that no peer can push the former out.
+	excess := map[bool]int{false: -valuesPerObject * l[limits.RoomObjects], true: -l[limits.RoomObjects]}
+	for s := range newest {
+		excess[s.from != 0]++
+	}
 	for i := range all {
-		if newest[all[i].Object] != i {
+		if newest[source{all[i].Object, all[i].From}] != i {
 			continue
 		}
-		if excess--; excess < 0 {
+		if excess[all[i].From != 0]--; excess[all[i].From != 0] < 0 {
 			in.addValue(&all[i])
 		}
 	}
@@ -116,7 +124,7 @@ func (c *Core) Datagram(now time.Duration, payload []byte) {
 	for frame, rest, ok := protocol.Cut(payload); ok; frame, rest, ok = protocol.Cut(rest) {
 		switch frame.Type {
 		case protocol.TypeStreams:
-			c.takeValues(now, frame.Body)
+			c.takeValues(now, 0, frame.Body)
 		case protocol.TypePong:
 			if pong, err := protocol.ReadPong(frame.Body); err == nil && pong.Pinged <= now {
 				c.clock.Observe(now, pong)
@@ -132,13 +140,13 @@ func (c *Core) Datagram(now time.Duration, payload []byte) {
 	}
 }
 
-func (c *Core) takeValues(now time.Duration, body []byte) {
+func (c *Core) takeValues(now time.Duration, from room.PeerID, body []byte) {
 	values := protocol.NewStreamsReader(body)
-	if values.Visit != c.visit {
+	if from == 0 && values.Visit != c.visit {
 		return
 	}
 	in := &c.inbox
-	for v := (protocol.StreamValue{}); values.Next(&v); {
+	for v := (protocol.StreamValue{From: from}); values.Next(&v); {
 		v.Arrived = now
 		in.addValue(&v)
 	}

@@ -93,6 +93,7 @@ func (c *Core) takeRedirect(now time.Duration, frame protocol.Frame) {
 func (c *Core) arrive(welcome *protocol.Welcome) {
 	if c.hello.Tenure != 0 && welcome.Tenure != c.hello.Tenure {
 		c.inbox.addFrame(protocol.Frame{Type: protocol.TypeRedirect})
+		c.offerSoon()
 	}
 	if c.hello.Tenure != 0 && welcome.Clock != c.clockID {
 		c.clock = clock.Clock{}
@@ -122,9 +123,11 @@ func (c *Core) noteWritten(frame []byte) {
 }
 
 func (c *Core) noteTaken(t protocol.Type) {
-	if t == protocol.TypeEntered {
+	switch t {
+	case protocol.TypeEntered:
 		c.hello.Seated = c.visit
-	} else if t == protocol.TypeRemoved {
+	case protocol.TypeRemoved:
 		c.hello.Seated = 0
+		c.leavePaths()
 	}
 }

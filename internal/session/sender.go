@@ -36,11 +36,13 @@ type outgoing struct {
 	left bool
 	// urgent is set if the value was hurried, and so holds for its resends too.
 	urgent bool
+	zone   string
 }
 
 // BeginVisit drops what is left of the last room, and numbers the next.
 func (c *Core) BeginVisit() protocol.Visit {
 	c.visit++
+	c.leavePaths()
 	c.sender, c.inbox.Values = sender{due: lane.Never}, nil
 	return c.visit
 }
@@ -49,12 +51,16 @@ func (c *Core) BeginVisit() protocol.Visit {
 func (c *Core) Enter(beatZero time.Duration, settings room.Settings) {
 	c.sender.grid, c.sender.noBeat = beat.Grid{Zero: beatZero, Period: settings.Period()}, settings.NoBeat
 	c.grace = max(settings.Grace, 0)
+	if p := c.paths; p != nil && settings.Direct && !settings.Record && c.hello.Seated == c.visit {
+		p.allowed, p.period = true, settings.Period()
+		c.offerSoon()
+	}
 }
 
 // Publish makes a copy of sample the newest value of an object's stream, and returns
 // its sequence number. Writes share one until it has been sent.
-func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint64, sample *room.Sample) uint64 {
-	s := &c.sender
+func (c *Core) Publish(now time.Duration, of *room.Object, sample *room.Sample) uint64 {
+	s, object, generation := &c.sender, of.ID, of.Generation
 	slot := s.lastSlot
 	if slot == 0 || s.slots.At(slot).Object != object {
 		slot = s.slotOf[object]
@@ -75,6 +81,10 @@ func (c *Core) Publish(now time.Duration, object room.ObjectID, generation uint6
 	s.outbox.Mark(slot)
 	if s.due == lane.Never {
 		c.schedule(now)
+	}
+	if c.HasPaths() {
+		out.zone = of.Zone
+		c.noteValue(now, slot)
 	}
 	return out.Sequence
 }
@@ -100,6 +110,7 @@ func (c *Core) schedule(now time.Duration) {
 // and the beat that they were aimed at is still open to later ones.
 func (c *Core) Hurry(now time.Duration) {
 	s := &c.sender
+	c.hurryPaths(now)
 	if s.slots.At(s.lastSlot).urgent = true; s.due > now {
 		if s.aimed {
 			s.number, s.aimed = s.number-1, false
@@ -118,6 +129,7 @@ func (c *Core) EndFrame(now time.Duration) {
 	s := &c.sender
 	if s.framed && s.aimed && now < s.due && s.due < c.polledAt+min(c.frame, s.grid.Period/2) {
 		s.due, c.stirred = now, true
+		c.hurryPaths(now)
 	}
 	s.framed = false
 }
@@ -128,7 +140,9 @@ func (c *Core) Retire(object room.ObjectID) bool {
 	s := &c.sender
 	slot := s.slotOf[object]
 	if slot != 0 {
-		s.outbox.Forget(slot)
+		if s.outbox.Forget(slot); c.paths != nil {
+			c.paths.forget(slot)
+		}
 		s.slots.Remove(slot)
 		delete(s.slotOf, object)
 		s.restIfEmpty()
@@ -193,6 +207,9 @@ func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 	s := &c.sender
 	if now < s.due {
 		return packet
+	}
+	if c.HasPaths() && s.outbox.Len() > 0 {
+		packet = c.paths.appendBypass(packet, end-len(packet))
 	}
 	var mark protocol.BeatMark
 	w := protocol.NewStreamsWriter(packet, end-len(packet), c.visit)

@@ -37,6 +37,7 @@ type Host struct {
 	// Packets that set out before these times are lost.
 	upCutUntil, downCutUntil time.Duration
 
+	router
 	buffer [lane.MaxPacket]byte
 }
 
@@ -69,7 +70,7 @@ func (h *Host) ChangeAddress() {
 func (h *Host) SetAddress(addr netip.Addr) {
 	const firstPort, ports = 1024, 64000
 	h.addr = netip.AddrPortFrom(addr, uint16(firstPort+len(h.world.hosts)%ports))
-	h.world.hosts[h.addr] = h
+	h.world.hosts[h.addr], h.ports = h, nil
 }
 
 // Freeze holds the client's whole process up; packets wait for it.
@@ -137,17 +138,23 @@ func (h *Host) Buffer() []byte { return h.buffer[:0] }
 
 // Send implements pump.Wire.
 func (h *Host) Send(to netip.AddrPort, packet []byte) {
-	if !h.Frozen() && !h.udpBlocked && h.world.now >= h.upCutUntil {
+	switch peer := h.world.hosts[to]; {
+	case h.Frozen() || h.udpBlocked || h.world.now < h.upCutUntil:
+	case peer != nil:
+		h.sendToPeer(peer, to, packet)
+	default:
 		h.world.transmit(h.up, event{to: h.world.serverAt(to), client: h.addr, packet: packet})
 	}
 }
 
 func (h *Host) receive(e event) {
 	switch {
-	case e.client != h.addr || h.udpBlocked || h.frozenUntil == lane.Never:
+	case !h.lets(&e) || h.udpBlocked || h.frozenUntil == lane.Never:
 	case h.Frozen():
 		h.world.events.Push(h.frozenUntil, e)
 		return
+	case e.server == nil:
+		h.pump.Deliver(e.peer, e.packet)
 	default:
 		h.pump.Deliver(e.server.Addr, e.packet)
 	}

@@ -59,7 +59,7 @@ func (s *shell) adopt(session *relay.Session) {
 func (s *shell) Buffer() []byte { return s.buffer[:0] }
 
 func (s *shell) Send(to netip.AddrPort, packet []byte) {
-	if host := s.server.world.hosts[to]; host != nil && host.world.now >= host.downCutUntil {
+	if host := s.server.world.hosts[to]; host != nil && host.world.now >= max(host.downCutUntil, host.serversCutUntil) {
 		host.world.transmit(host.down, event{to: host, client: to, server: s.server, packet: packet})
 	}
 }

@@ -63,6 +63,8 @@ type event struct {
 	// client and server are the two ends, whichever way the packet goes.
 	client netip.AddrPort
 	server *Server
+	// peer is the sender of a packet between two hosts.
+	peer   netip.AddrPort
 	packet []byte
 	call   func()
 }

@@ -138,6 +138,14 @@ func (c *Codec) Bytes(v *[]byte) {
 	}
 }
 
+// Array codes a length and bytes that must fill array.
+func (c *Codec) Array(array []byte) {
+	bytes := array
+	c.Bytes(&bytes)
+	c.Require(len(bytes) == len(array))
+	copy(array, bytes)
+}
+
 // Rest codes bytes that run to the end of their group, and so need no length.
 func (c *Codec) Rest(v *[]byte) {
 	if c.reading {
