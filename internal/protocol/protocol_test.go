@@ -41,7 +41,6 @@ func examples() []Message {
 		&Entered{ID: 1, Created: true, Peer: 1, Origin: time.Hour, Beat: time.Millisecond, State: smallRoom()},
 		&Reset{Decided: 7, State: smallRoom()},
 		&Redirect{Fresh: true, Address: "b.example:7777", Taken: 3, Ticket: []byte{1}},
-		&Reply{ID: 9, Result: []byte{1}},
 		&Offer{Visit: 1, Key: [32]byte{1}, Local: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.2:9")}},
 		&Introduce{Peer: 3, Dials: true, Seen: netip.MustParseAddrPort("[2001:db8::1]:9"), Secret: [16]byte{2}},
 		&Leave{ID: 8},
