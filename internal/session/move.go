@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/clock"
@@ -27,6 +28,7 @@ const (
 	// Two nodes whose directories lag can point at each other for a moment.
 	promptRedirects = 3
 	redirectPause   = 250 * time.Millisecond
+	mostFormer      = 3
 )
 
 // whereabouts are the nodes that a session knows of.
@@ -34,8 +36,9 @@ type whereabouts struct {
 	locate Locator
 	// here is where the session is, or has been sent. entry is where it came in.
 	here, entry *Place
-	// others are nodes to ask if here does not answer.
-	others []string
+	// others are nodes to ask if here does not answer. former are those that only earlier
+	// Welcomes named: one that comes during a deploy lacks the nodes that are restarting.
+	others, former []string
 	// redirects counts those since the last Welcome.
 	redirects int
 	// clockID names the server's clock, and era counts how often it has been another.
@@ -45,17 +48,21 @@ type whereabouts struct {
 
 // places are those to dial, in order.
 func (w *whereabouts) places() []*Place {
-	places := []*Place{w.here}
-	for _, address := range w.others {
+	places := w.appendPlaces([]*Place{w.here}, w.others)
+	if w.entry != w.here {
+		places = append(places, w.entry)
+	}
+	return w.appendPlaces(places, w.former)
+}
+
+func (w *whereabouts) appendPlaces(places []*Place, addresses []string) []*Place {
+	for _, address := range addresses {
 		if address == w.here.Address {
 			continue
 		}
 		if place, err := w.locate(address); err == nil {
 			places = append(places, &place)
 		}
-	}
-	if w.entry != w.here {
-		places = append(places, w.entry)
 	}
 	return places
 }
@@ -99,8 +106,10 @@ func (c *Core) arrive(welcome *protocol.Welcome) {
 		c.clock = clock.Clock{}
 		c.era++
 	}
+	c.former = slices.DeleteFunc(slices.Concat(c.others, c.former), func(address string) bool { return slices.Contains(welcome.Nodes, address) })
+	c.former = c.former[:min(len(c.former), mostFormer)]
 	if welcome.Region != c.greeting.Region && c.hello.Tenure != 0 {
-		c.entry = c.here // the region that it came from does not know the session
+		c.entry, c.former = c.here, nil // the region that it came from does not know the session
 	}
 	c.hello.Tenure, c.hello.Ticket = welcome.Tenure, nil
 	c.clockID, c.others, c.redirects = welcome.Clock, welcome.Nodes, 0
