@@ -1,8 +1,10 @@
 package relay
 
 import (
+	"cmp"
 	"iter"
 	"net/netip"
+	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
@@ -31,7 +33,25 @@ func (l *Loop) guests() iter.Seq[*Session] {
 				return
 			}
 		}
+		for _, s := range l.awaitedGuests() {
+			if !s.ended && !yield(s) {
+				return
+			}
+		}
 	}
+}
+
+// awaitedGuests came with their rooms, and have no link yet, and so no place in the table.
+func (l *Loop) awaitedGuests() (awaited []*Session) {
+	for _, r := range l.rooms {
+		for _, s := range r.members {
+			if s.id == 0 {
+				awaited = append(awaited, s)
+			}
+		}
+	}
+	slices.SortFunc(awaited, func(a, b *Session) int { return cmp.Compare(a.tenure, b.tenure) })
+	return awaited
 }
 
 // Dismiss ends each of the loop's sessions for which why gives an error, and counts them.

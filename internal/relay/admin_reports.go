@@ -40,6 +40,8 @@ func (s *Session) report() SessionReport {
 		r.Transport, r.Address = "udp", s.conn.Remote().Addr()
 	} else if link, ok := s.link.(*ws.Link); ok && link.Bypassed() {
 		r.Transport = "webtransport"
+	} else if s.id == 0 {
+		r.Transport, r.Link = "none", lane.Stats{}
 	}
 	if s.room != nil {
 		r.Room, r.Code, r.Host = s.room.state.Name, s.room.state.Code, s.room.state.Host == s.peer
