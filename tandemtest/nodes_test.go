@@ -135,9 +135,14 @@ type busyRoom struct {
 var hits = tandem.RoomCounter("hits", 0, 1<<30)
 
 func (s *Sim) busy(name string, peers int) *busyRoom {
+	return s.busyWith(name, peers, tandem.Options{Name: "bot"})
+}
+
+func (s *Sim) busyWith(name string, peers int, options tandem.Options) *busyRoom {
 	m := new(busyRoom)
 	for range peers {
-		p := s.enterAt(0, name)
+		c := s.connectAt(s.world.Server, s.world.NewHost(s.link(s.options.Link)), options)
+		p := peer{c, await(s, c.JoinOrCreate(name, everyone))}
 		object := await(s, p.room.Spawn("avatar", tandem.SpawnOptions{}))
 		var heardAt, roomTime time.Duration
 		pose.Handle(p.room, func(tandem.Object, []byte) {

@@ -73,24 +73,36 @@ func (n *Node) lastSign(ctx context.Context, id lobby.NodeID) (time.Duration, er
 }
 
 // takeCheckpoint writes it back under this hold's epoch, which ends the last owner's writes.
+// That is no longer exact, so giving up on a write that may have happened would turn a
+// hand-over into a crash.
 func (h *Hold) takeCheckpoint(ctx context.Context) (p Checkpoint, err error) {
+	const mostDoubts = 8
 	key := checkpointKey(h.serial)
-	for err = store.ErrConflict; errors.Is(err, store.ErrConflict); {
-		var entry store.Entry
-		if entry, err = h.node.Store.Get(ctx, store.Checkpoints, key); err != nil {
+	for doubts := 0; ; {
+		entry, err := h.node.Store.Get(ctx, store.Checkpoints, key)
+		if err != nil {
 			return p, err
 		}
-		if p = (Checkpoint{}); wire.Decode(entry.Value, p.layout) != nil {
+		var stored Checkpoint
+		switch {
+		case wire.Decode(entry.Value, stored.layout) != nil:
 			return p, errors.New("its checkpoint is from a later release, which must take the room")
-		}
-		if p.epoch > h.epoch {
+		case stored.epoch > h.epoch:
 			return p, ErrLost
+		case stored.epoch == h.epoch && doubts > 0:
+			h.checkpointRevision = entry.Revision
+			return p, nil
 		}
-		if !p.Exact {
+		if p = stored; !p.Exact {
 			p.Crashes++
 		}
 		taken := Checkpoint{Room: p.Room, Crashes: p.Crashes, epoch: h.epoch}
 		h.checkpointRevision, err = h.node.Store.Put(ctx, store.Checkpoints, key, wire.Encode(nil, taken.layout), entry.Revision)
+		if errors.Is(err, store.ErrConflict) {
+			continue
+		}
+		if doubts++; err == nil || errors.Is(err, store.ErrFull) || doubts == mostDoubts {
+			return p, err
+		}
 	}
-	return p, err
 }

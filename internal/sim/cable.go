@@ -17,6 +17,22 @@ type cable struct {
 	world    *World
 	cutUntil time.Duration
 	unheard  []func()
+	// doubt is the share of writes that fail, half of them after they have happened.
+	doubt float64
+}
+
+// write is the outcome of do as the node learns it.
+func (c *cable) write(do func() error) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	if c.doubt == 0 || c.world.Rand.Float64() >= c.doubt {
+		return do()
+	}
+	if c.world.Rand.IntN(2) == 0 {
+		_ = do()
+	}
+	return errCut
 }
 
 func (c *cable) cut(d time.Duration) {
@@ -43,17 +59,18 @@ func (c *cable) Get(ctx context.Context, b store.Bucket, key string) (store.Entr
 }
 
 func (c *cable) Put(ctx context.Context, b store.Bucket, key string, value []byte, expect store.Revision) (store.Revision, error) {
-	if err := c.check(); err != nil {
+	var revision store.Revision
+	if err := c.write(func() (err error) {
+		revision, err = c.Store.Put(ctx, b, key, value, expect)
+		return err
+	}); err != nil {
 		return 0, err
 	}
-	return c.Store.Put(ctx, b, key, value, expect)
+	return revision, nil
 }
 
 func (c *cable) Delete(ctx context.Context, b store.Bucket, key string, expect store.Revision) error {
-	if err := c.check(); err != nil {
-		return err
-	}
-	return c.Store.Delete(ctx, b, key, expect)
+	return c.write(func() error { return c.Store.Delete(ctx, b, key, expect) })
 }
 
 func (c *cable) Keys(ctx context.Context, b store.Bucket, prefix string) ([]string, error) {

@@ -127,6 +127,14 @@ func (s *Server) Stop(then func()) {
 	step()
 }
 
+// OnLoops has each loop of a running node call f.
+func (s *Server) OnLoops(f func(*relay.Loop)) {
+	for _, shell := range s.shells {
+		shell.loop().Call(s.Now(), func() { f(shell.loop()) })
+		shell.advance()
+	}
+}
+
 // Now is the server's clock.
 func (s *Server) Now() time.Duration { return s.world.now + s.uptime }
 
@@ -141,6 +149,9 @@ func (s *Server) Freeze(d time.Duration, stopClock bool) {
 
 // CutStore keeps the node from the store for a while.
 func (s *Server) CutStore(d time.Duration) { s.store.cut(d) }
+
+// DoubtStore has a share of the node's writes fail, whether or not they happened.
+func (s *Server) DoubtStore(share float64) { s.store.doubt = share }
 
 func (s *Server) receive(e event) {
 	if s.Running() {
