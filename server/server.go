@@ -35,6 +35,9 @@ type Options struct {
 	// Listen is the host:port to serve on, over both UDP and TCP. Port 0 picks a
 	// free one. If it is empty, only clients in this process can connect.
 	Listen string
+	// LAN lets players on the same network find the server. With it, an empty Listen is
+	// a free port on every address.
+	LAN LAN
 	// Data is a folder in which the server keeps its key. Without one it has a
 	// new key each time that it starts.
 	Data string
@@ -130,6 +133,12 @@ func Start(options Options) (*Server, error) {
 	if options.Loops == 0 {
 		options.Loops = min(runtime.GOMAXPROCS(0), mostLoops)
 	}
+	if err := options.LAN.check(); err != nil {
+		return nil, err
+	}
+	if options.LAN != (LAN{}) && options.Listen == "" {
+		options.Listen = ":0"
+	}
 
 	s := &Server{started: time.Now(), store: options.Store, log: options.Log}
 	s.life, s.end = context.WithCancel(context.Background())
@@ -160,6 +169,10 @@ func Start(options Options) (*Server, error) {
 	s.jobs.Go(s.enforceBans)
 	if s.listener != nil {
 		s.listener.serve(s.routes(options), options.TLS, s.log)
+	}
+	if err := s.showOnLAN(options); err != nil {
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/tandem/tandem/internal/netsim"
 	"github.com/tandem/tandem/internal/pipe"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/lan"
 )
 
 func clientCommand() *cobra.Command {
 	var options tandem.Options
 	var via, link, identity string
+	var find, watch bool
 	cmd := &cobra.Command{
 		Use:   "client ADDR",
 		Short: "A whole client on a pipe: JSON requests in, answers and events out",
@@ -35,9 +37,23 @@ docs/pipe.md has each op's fields.
 
 ` + netsim.Help(),
 		Example: `  printf '%s\n' '{"id":1,"op":"join","room":"Dogs","create":true}' \
-    '{"id":2,"op":"set","key":"level","value":3}' | tandem client localhost:7777 --name Ada`,
-		Args: oneAddress,
+    '{"id":2,"op":"set","key":"level","value":3}' | tandem client localhost:7777 --name Ada
+  tandem client --lan --app race`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case find && len(args) > 0:
+				return errors.New("--lan lists servers and takes no address")
+			case find:
+				return nil
+			case watch:
+				return errors.New("--watch needs --lan")
+			}
+			return oneAddress(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if find {
+				return listLAN(cmd.Context(), lan.Options{App: options.App, Version: options.Version}, watch, cmd.OutOrStdout())
+			}
 			if options.Transport, err = parseVia(via); err != nil {
 				return err
 			}
@@ -77,6 +93,8 @@ docs/pipe.md has each op's fields.
 	f.StringVar(&options.HostKey, "host-key", "", "the app's host key, to join as a headless host")
 	f.StringVar(&via, "via", "", "use only this transport, udp or websocket (default udp, falling back to websocket)")
 	f.StringVar(&link, "link", "", linkUsage)
+	f.BoolVar(&find, "lan", false, "connect to nothing, and list the app's servers on this network")
+	f.BoolVar(&watch, "watch", false, "with --lan, print the list again whenever it changes, until interrupted")
 	return cmd
 }
 

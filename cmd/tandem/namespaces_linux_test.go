@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -13,6 +14,27 @@ import (
 type namespace struct {
 	t    *testing.T
 	name string
+}
+
+// names numbers hosts and ports.
+var names atomic.Int32
+
+// newHost makes one that has only loopback.
+func newHost(t *testing.T) namespace {
+	if os.Getenv("TANDEM_TEST_NAMESPACES") == "" {
+		t.Skip("set TANDEM_TEST_NAMESPACES=1 to run this; it needs root, iproute2 and nftables")
+	}
+	host := namespace{t, fmt.Sprintf("tandem-%d-%d", os.Getpid(), names.Add(1))}
+	mustRun(t, "ip", "netns", "add", host.name)
+	t.Cleanup(func() { mustRun(t, "ip", "netns", "delete", host.name) })
+	host.run("ip link set lo up")
+	return host
+}
+
+// filter replaces the host's nftables rules.
+func (n namespace) filter(rules string) {
+	n.t.Helper()
+	mustRun(n.t, append(n.wrapper(), "nft", "flush ruleset; "+rules)...)
 }
 
 func (n namespace) wrapper() []string { return []string{"ip", "netns", "exec", n.name} }
@@ -32,20 +54,12 @@ func mustRun(t *testing.T, words ...string) {
 // lossyPair joins two new hosts by a cable that loses a tenth of the UDP packets
 // in each direction.
 func lossyPair(t *testing.T) (server, players namespace) {
-	if os.Getenv("TANDEM_TEST_NAMESPACES") == "" {
-		t.Skip("set TANDEM_TEST_NAMESPACES=1 to run this; it needs root, iproute2 and nftables")
-	}
-	hosts := []namespace{{t, fmt.Sprint("tandem-server-", os.Getpid())}, {t, fmt.Sprint("tandem-players-", os.Getpid())}}
-	for _, host := range hosts {
-		mustRun(t, "ip", "netns", "add", host.name)
-		t.Cleanup(func() { mustRun(t, "ip", "netns", "delete", host.name) })
-	}
+	hosts := []namespace{newHost(t), newHost(t)}
 	hosts[0].run("ip link add cable type veth peer name cable netns " + hosts[1].name)
 	for i, host := range hosts {
 		host.run(fmt.Sprintf(`
 			ip address add 192.0.2.%[1]d/24 dev cable
 			ip address add 2001:db8::%[1]d/64 dev cable nodad
-			ip link set lo up
 			ip link set cable up
 			nft add table inet faults
 			nft 'add chain inet faults input { type filter hook input priority 0; }'

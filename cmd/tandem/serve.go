@@ -28,6 +28,7 @@ a second signal skips the wait.
 A flag such as --public-address is also the variable TANDEM_PUBLIC_ADDRESS and the key
 public_address in the --config file. Flags win over variables, and variables over the file.`,
 		Example: `  tandem serve
+  tandem serve --lan "Games room"
   tandem serve --listen 0.0.0.0:7777 --public-address play.example.com:7777 --data /var/lib/tandem
   tandem serve --listen 0.0.0.0:443 --domain play.example.com`,
 		Args: cobra.NoArgs,

@@ -76,6 +76,9 @@ func Load(from Sources) (*Config, error) {
 			return nil, err
 		}
 	}
+	if _, set := given["listen"]; !set && c.Server.LAN.Name != "" {
+		c.Server.Listen = "0.0.0.0:7777"
+	}
 	c.complete()
 	if key, err := c.conflict(); err != nil {
 		return nil, given[key].blame(err)

@@ -138,6 +138,14 @@ func TestAMistakeElsewhereNamesItsFlagOrVariable(t *testing.T) {
 	}
 }
 
+func TestAServerForALANListensEverywhereUnlessToldOtherwise(t *testing.T) {
+	for want, text := range (pairs{"0.0.0.0:7777": "", "127.0.0.1:7777": "listen = '127.0.0.1:7777'"}) {
+		if c, err := load(t.TempDir(), text, nil, pairs{"lan": "Den"}); err != nil || c.Server.Listen != want || c.Server.LAN.Name != "Den" {
+			t.Errorf("%q gave %v, %v", text, c, err)
+		}
+	}
+}
+
 func TestPublicAddressesFollowFromTheDomain(t *testing.T) {
 	for want, flags := range map[string]pairs{
 		"a.example:443 https://a.example ":                 {"domain": "a.example", "listen": ":443"},

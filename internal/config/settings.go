@@ -1,6 +1,7 @@
 package config
 
 import (
+	"github.com/tandem/tandem/internal/discovery"
 	"github.com/tandem/tandem/internal/limits"
 )
 
@@ -16,6 +17,8 @@ func (c *Config) settings() []setting {
 			help: "The host:port at which players reach this node, if that is not where it listens."},
 		{key: "public_url", value: text(&s.PublicURL, publicURL),
 			help: "The https://host/prefix at which players reach this node through a TLS proxy."},
+		{key: "lan", value: text(&s.LAN.Name, discovery.CheckText),
+			help: "The name under which players on the same network find this server. With it, listen is 0.0.0.0:7777 unless it is set."},
 		{key: "origins", value: list(&s.Origins, origin),
 			help: "The sites whose pages may connect, such as https://game.example, or *. With none, pages from localhost may."},
 		{key: "trusted_proxies", value: list(&s.TrustedProxies, proxy),

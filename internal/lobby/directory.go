@@ -56,6 +56,7 @@ type roomName struct{ app, folded string }
 type shelf struct {
 	entries  []*Entry
 	revision uint64
+	census   census
 }
 
 // A Directory is the rooms that one node knows of.

@@ -50,7 +50,7 @@ func goList(t *testing.T, args ...string) []string {
 // A page's Go blocks make one file. A block is declarations, or else statements,
 // which may use the variables that the function around them has.
 func TestTheCodeInTheManualCompiles(t *testing.T) {
-	imports := []string{"context", "errors", "fmt", "log", "math/rand/v2", "testing", "time", module, module + "/admin", module + "/authority", module + "/badlink", module + "/couch", module + "/match", module + "/motion", module + "/natsstore", module + "/replay", module + "/server", module + "/tandemtest"}
+	imports := []string{"context", "errors", "fmt", "log", "math/rand/v2", "testing", "time", module, module + "/admin", module + "/authority", module + "/badlink", module + "/couch", module + "/lan", module + "/match", module + "/motion", module + "/natsstore", module + "/replay", module + "/server", module + "/tandemtest"}
 	exports := map[string]string{}
 	for _, line := range goList(t, append([]string{"-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, imports...)...) {
 		path, export, _ := strings.Cut(line, " ")

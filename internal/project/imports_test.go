@@ -25,7 +25,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestTheLogicHasNoClockSocketGoroutineOrRandomnessOfItsOwn(t *testing.T) {
 	impure := regexp.MustCompile(`time\.(Now|Since|Until|Sleep|After|NewTi)|(?m)^\s*go \w|"(net|os|crypto/rand)"|\brand\.(N|Int|Uint|Float|Perm|Shuffle)\w*\(\d`)
-	for _, dir := range goList(t, "-deps", "-f", "{{if .Module}}{{if .Module.Main}}{{.Dir}}{{end}}{{end}}", "./internal/relay", "./internal/session", "./internal/ws") {
+	for _, dir := range goList(t, "-deps", "-f", "{{if .Module}}{{if .Module.Main}}{{.Dir}}{{end}}{{end}}", "./internal/relay", "./internal/session", "./internal/ws", "./internal/discovery") {
 		files, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 		for _, file := range files {
 			if found := impure.FindString(read(t, file)); found != "" && !strings.HasSuffix(file, "_test.go") {

@@ -29,6 +29,13 @@ func TestAddressesAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestALinkLocalAddressKeepsItsZone(t *testing.T) {
+	const address = "[fe80::1%wifi]:7777"
+	if got, err := Resolve(t.Context(), address); err != nil || len(got) != 1 || got[0].String() != address {
+		t.Errorf("it gave %v, %v", got, err)
+	}
+}
+
 func FuzzParseAddress(f *testing.F) {
 	f.Add("[::1]:7777#" + strings.Repeat("A", 43))
 	f.Fuzz(func(t *testing.T, address string) {

@@ -145,6 +145,10 @@ func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The resolver would drop the zone, without which a link-local address leads nowhere.
+	if ip, err := netip.ParseAddr(host); err == nil && ip.Zone() != "" {
+		return []netip.AddrPort{netip.AddrPortFrom(ip, uint16(port))}, nil
+	}
 	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	var addrs []netip.AddrPort
 	for _, ip := range ips[:min(len(ips), mostAddresses)] {

@@ -153,6 +153,9 @@ func (n *Node) Stats() Stats {
 	return Stats{Sessions: int(n.sessions.Load()), Rooms: n.directory.Rooms(), Dropped: n.dropped.Load()}
 }
 
+// Census counts an app's listed rooms and their players. Any goroutine may call it.
+func (n *Node) Census(app lobby.App) (rooms, players int) { return n.directory.Census(app) }
+
 func (n *Node) place(id udp.ConnID) *atomic.Pointer[Session] {
 	return &n.table[uint32(id)&uint32(len(n.table)-1)]
 }
