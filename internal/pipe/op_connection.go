@@ -40,11 +40,8 @@ func (p *Pipe) setPaused(paused bool) {
 func parseConnection(*fields) action {
 	return atOnce(func(p *Pipe) record {
 		c := p.client
-		r := record{}.text("transport", c.Stats().Transport).text("region", c.Region()).flag("reconnecting", c.Reconnecting())
-		if room := c.Room(); room != nil {
-			r = r.text("account", room.Self().Account())
-		}
-		return r
+		return record{}.text("transport", c.Stats().Transport).text("region", c.Region()).
+			flag("reconnecting", c.Reconnecting()).text("account", c.Account())
 	})
 }
 
