@@ -14,10 +14,11 @@ import (
 	"github.com/tandem/tandem"
 )
 
-// The environment variables that choose the seeds.
+// The environment variables that choose the seeds, and turn direct paths on.
 const (
-	seedVariable  = "TANDEM_CHAOS_SEED"
-	seedsVariable = "TANDEM_CHAOS_SEEDS"
+	seedVariable   = "TANDEM_CHAOS_SEED"
+	seedsVariable  = "TANDEM_CHAOS_SEEDS"
+	directVariable = "TANDEM_CHAOS_DIRECT"
 )
 
 // ChaosOptions configure [Chaos].
@@ -30,7 +31,8 @@ type ChaosOptions struct {
 	// Duration is the time in which faults begin; 20 s if zero.
 	Duration time.Duration
 	// Room is how each bot enters. The room outlives its last peer for the whole run.
-	// With DirectPaths the bots agree to them, and the seed picks their NATs and the links between them.
+	// With DirectPaths, or TANDEM_CHAOS_DIRECT=1, the bots agree to direct paths, and the seed
+	// picks their NATs and the links between them.
 	Room tandem.RoomOptions
 	// Sim configures each run. Its Seed is the first seed. With no Link, the seed
 	// picks one for each bot. RecordTo gets only the shrunk run of a failure.
@@ -130,6 +132,9 @@ func (o ChaosOptions) complete(t T) ChaosOptions {
 	}
 	if seed, set := numberIn(t, seedVariable, 64); set {
 		o.Sim.Seed, o.Seeds = seed, 1
+	}
+	if on, _ := numberIn(t, directVariable, 1); on == 1 {
+		o.Room.DirectPaths = true
 	}
 	switch {
 	case o.Seeds < 1 || o.Peers < 1 || o.Duration < 0:
