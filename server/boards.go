@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"crypto/rand"
+	"time"
 
 	"github.com/tandem/tandem/internal/boards"
 	"github.com/tandem/tandem/internal/door"
@@ -51,4 +52,19 @@ func (s *Server) openBoards(options Options, set *limits.Set, hooks *door.Door) 
 	}
 	s.boards, err = boards.Open(s.life, config)
 	return err
+}
+
+// sweepGhosts runs until the server stops.
+func (s *Server) sweepGhosts() {
+	const period, patience = time.Hour, 5 * time.Minute
+	for {
+		select {
+		case <-s.life.Done():
+			return
+		case <-time.After(period):
+		}
+		ctx, cancel := context.WithTimeout(s.life, patience)
+		_ = s.boards.Sweep(ctx) // the next tries again
+		cancel()
+	}
 }

@@ -37,10 +37,23 @@ func listRegions(options Options) (regions []protocol.Region, err error) {
 		if address == "" || len(address) > longestRegionAddress {
 			return nil, fmt.Errorf("region %q needs an address of 1 to %d bytes", region, longestRegionAddress)
 		}
-		if _, problem := pump.ParseTarget(address, pump.BestTransport); problem != nil {
+		target, problem := pump.ParseTarget(address, pump.BestTransport)
+		if problem == nil && takesTokens(options) {
+			problem = target.CheckToken("any") // a join code takes a player's token there
+		}
+		if problem != nil {
 			return nil, fmt.Errorf("region %q: %w", region, problem)
 		}
 		regions = append(regions, protocol.Region{Name: region, Address: address})
 	}
 	return regions, nil
+}
+
+func takesTokens(options Options) bool {
+	for _, app := range options.Apps {
+		if len(app.LoginSecrets)+len(app.LoginKeys) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -31,6 +31,13 @@ func TestBadRegionsAreRefusedAtTheStart(t *testing.T) {
 	}
 }
 
+func TestWithLoginsEachRegionMustBeOneThatAClientCanVerify(t *testing.T) {
+	_, err := server.Start(server.Options{Region: "eu", Regions: map[string]string{"eu": "a:1"}, Apps: loginOnly})
+	if !strings.Contains(fmt.Sprint(err), "a:1#KEY") {
+		t.Errorf("the server started with %v", err)
+	}
+}
+
 func TestMeasuringARegionIsNoLoginThere(t *testing.T) {
 	t.Parallel()
 	abroad := listening(t, server.Options{Hooks: server.Hooks{

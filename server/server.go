@@ -63,6 +63,8 @@ type Options struct {
 	// RecordingBytes is the disk budget for the rooms that ask to be recorded, which
 	// go to the folder recordings in Data. Zero is 1 GiB.
 	RecordingBytes int64
+	// OnlyHostsRecord lets only a client with its app's host key create a recorded room.
+	OnlyHostsRecord bool
 	// OnRecorded, if set, is told of each recording that ends, from any goroutine.
 	// err says why if it ended before its room did.
 	OnRecorded func(path string, err error)
@@ -167,6 +169,7 @@ func Start(options Options) (*Server, error) {
 		s.running.Go(r.run)
 	}
 	s.jobs.Go(s.enforceBans)
+	s.jobs.Go(s.sweepGhosts)
 	if s.listener != nil {
 		s.listener.serve(s.routes(options), options.TLS, s.log)
 	}
@@ -191,7 +194,7 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		return err
 	}
 	config := relay.Config{Key: key, Limits: set, Rand: rand.Reader, HostKeys: options.HostKeys, Observe: s.recordings.observe, Store: s.store}
-	config.Region, config.WallTime = options.Region, time.Now
+	config.Region, config.WallTime, config.OnlyHostsRecord = options.Region, time.Now, options.OnlyHostsRecord
 	if config.Regions, err = listRegions(options); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package tandemtest
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,17 @@ func TestMovesLoseNothingThoughWritesSeemToFail(t *testing.T) {
 	}
 }
 
+func TestAJoinThatWaitsForAFullDiskSaysSo(t *testing.T) {
+	s := New(t, Options{Nodes: 1, FrameRate: 10})
+	s.enterAt(0, "arena")
+	s.CrashNode(0, 0)
+	s.world.Server.FillStore()
+	s.Run(time.Second)
+	if _, err := s.connectTo(0).Join("arena", everyone).Wait(t.Context()); !strings.Contains(fmt.Sprint(err), "disk is full") {
+		t.Errorf("it gave %v", err)
+	}
+}
+
 // Visitors come and go through restarts, crashes and a store that fails now and then.
 func TestNoJoinHangsAndNothingLeaksUnderChurn(t *testing.T) {
 	for seed := range uint64(2) {
@@ -50,7 +62,9 @@ func TestNoJoinHangsAndNothingLeaksUnderChurn(t *testing.T) {
 				return
 			}
 			name := fmt.Sprint("room ", s.Rand().IntN(4))
-			join := func() *tandem.RequestFor[*tandem.Room] { return c.JoinOrCreate(name, tandem.RoomOptions{MaxPlayers: 3}) }
+			join := func() *tandem.RequestFor[*tandem.Room] {
+				return c.JoinOrCreate(name, tandem.RoomOptions{MaxPlayers: 3})
+			}
 			if s.Rand().IntN(2) == 0 {
 				join = func() *tandem.RequestFor[*tandem.Room] { return c.QuickJoin(tandem.RoomOptions{MaxPlayers: 3}) }
 			}

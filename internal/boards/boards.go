@@ -49,6 +49,11 @@ type Boards struct {
 	mu sync.RWMutex
 	// apps has only boards with a score.
 	apps map[string]map[ID]*board
+	// unreadable has the keys of the scores that apps leaves out.
+	unreadable map[string]bool
+
+	// strays is Sweep's own.
+	strays map[string]bool
 }
 
 // Open reads every score, and follows the store until Close.
@@ -56,7 +61,7 @@ func Open(ctx context.Context, c Config) (*Boards, error) {
 	if err := checkRules(c.Rules); err != nil {
 		return nil, err
 	}
-	b := &Boards{config: c, apps: map[string]map[ID]*board{}}
+	b := &Boards{config: c, apps: map[string]map[ID]*board{}, unreadable: map[string]bool{}}
 	var err error
 	if b.follower, err = c.Store.Follow(ctx, store.Scores, b.apply); err != nil {
 		return nil, fmt.Errorf("cannot read the leaderboards: %w", err)
@@ -80,6 +85,9 @@ func (b *Boards) apply(entry store.Entry) {
 	r, err := decodeRecord(entry.Value)
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if delete(b.unreadable, entry.Key); !entry.Deleted && err != nil {
+		b.unreadable[entry.Key] = true
+	}
 	app := b.apps[id.App]
 	if app == nil {
 		app = map[ID]*board{}

@@ -39,7 +39,7 @@ func (b *Boards) putGhost(ctx context.Context, id ID, bytes []byte) (protocol.Gh
 	return ghost, err
 }
 
-// dropGhost takes one that no score names. If it fails, only disk space is lost.
+// dropGhost takes one that no score names. If it fails, Sweep will.
 func (b *Boards) dropGhost(ctx context.Context, id ID, ghost protocol.GhostID) {
 	if ghost != 0 {
 		_ = b.config.Store.Delete(ctx, store.Ghosts, id.ghostKey(ghost), store.Any)

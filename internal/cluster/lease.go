@@ -44,7 +44,16 @@ func (n *Node) Beat(ctx context.Context, load Load) error {
 		n.Warn("the store takes heartbeats again")
 	}
 	n.beatFailed = err != nil
+	n.full.Store(errors.Is(err, store.ErrFull))
 	return err
+}
+
+// Trouble is the likely cause when something has waited for the store in vain.
+func (n *Node) Trouble() error {
+	if n.full.Load() {
+		return store.ErrFull
+	}
+	return context.DeadlineExceeded
 }
 
 func (n *Node) writeBeat(ctx context.Context, load Load) error {

@@ -39,7 +39,7 @@ type Node struct {
 
 	// leaseUntil is a time on Now. term rises whenever the others may have given this node up.
 	leaseUntil, term atomic.Int64
-	draining         atomic.Bool
+	draining, full   atomic.Bool
 	// beatRevision and beatFailed are Beat's own.
 	beatRevision store.Revision
 	beatFailed   bool

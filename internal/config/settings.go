@@ -72,6 +72,8 @@ func (c *Config) settings() []setting {
 			help: "How many cores run rooms. 0 is all of them."},
 		{key: "recording_bytes", value: number(&s.RecordingBytes, 0, 1<<62),
 			help: "The disk budget for recordings."},
+		{key: "only_hosts_record", value: boolean(&s.OnlyHostsRecord),
+			help: "Whether creating a recorded room needs its app's host key."},
 
 		{key: "regions", value: regionTable(&s.Regions),
 			help:    "The address of each region, this one too, by its name.",

@@ -50,7 +50,7 @@ type Pump struct {
 	armed        time.Duration
 	over         bool
 	ready, ended chan struct{}
-	// target is the address that the game gave. Where that server sends the client is trusted as it is.
+	// target is the address that the game gave.
 	target Target
 	detour atomic.Pointer[lane.Detour]
 
@@ -74,14 +74,21 @@ func (p *Pump) Start(network Network, address string, transport Transport, hello
 		core.Fail(err)
 	}
 	core.Dial(now, address, func(address string) (session.Place, *fault.Error) {
-		target, err := ParseTarget(address, transport)
-		if err != nil {
-			return session.Place{}, err
-		}
-		routes, err := p.wire.Routes(target)
-		return session.Place{Address: address, Routes: routes, Pin: target.Pin}, err
+		return p.locate(address, transport, core.Token())
 	})
 	p.advance(now)
+}
+
+func (p *Pump) locate(address string, transport Transport, token string) (session.Place, *fault.Error) {
+	target, err := ParseTarget(address, transport)
+	if err == nil {
+		err = p.checkTokenFor(target, token)
+	}
+	if err != nil {
+		return session.Place{}, err
+	}
+	routes, err := p.wire.Routes(target)
+	return session.Place{Address: address, Routes: routes, Pin: target.Pin}, err
 }
 
 // Lock gives the game the session and the time, until Unlock or Flush.

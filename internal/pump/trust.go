@@ -10,9 +10,11 @@ import (
 )
 
 // CheckToken refuses a login token that must not be sent to the pump's server.
-func (p *Pump) CheckToken(token string) *fault.Error {
+func (p *Pump) CheckToken(token string) *fault.Error { return p.checkTokenFor(p.target, token) }
+
+func (p *Pump) checkTokenFor(target Target, token string) *fault.Error {
 	if _, real := p.wire.(*socketWire); real {
-		return p.target.CheckToken(token)
+		return target.CheckToken(token)
 	}
 	return login.CheckTokenSize(token)
 }

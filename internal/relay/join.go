@@ -52,6 +52,9 @@ func (s *Session) join(now time.Duration, request *protocol.Join) *fault.Error {
 	}
 	request.Settings = request.Settings.WithDefaults(s.limits())
 	s.joining = &pendingJoin{Join: request, session: s, since: now}
+	if request.Settings.Record && s.loop.node.onlyHostsRecord && !s.mayHost {
+		s.joining.failed = fault.New(fault.Unauthorized, "on this server a recorded room needs its app's host key; create the room without Record")
+	}
 	if s.ticket != nil {
 		s.joining.ticket, s.ticket = *s.ticket, nil
 	}
@@ -94,8 +97,8 @@ func (s *Session) tryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 	for {
 		entry, loop, err := node.directory.Find(now, &s.seeker, join.Join)
 		switch {
-		case err != nil && err.Code == fault.RoomNotFound && s.goAbroad(join):
-			return nil
+		case err != nil && err.Code == fault.RoomNotFound:
+			return s.goAbroad(join, err)
 		case err != nil:
 			return err
 		case entry != nil && loop == lobby.Elsewhere:

@@ -39,6 +39,8 @@ type Config struct {
 	Shells []Shell
 	// HostKeys has, by app, the credential of its headless hosts.
 	HostKeys map[string]string
+	// OnlyHostsRecord has a recorded room need that credential.
+	OnlyHostsRecord bool
 	// Door, if set, decides who gets in. Without one, all do.
 	Door   login.Door
 	Store  store.Store
@@ -70,7 +72,8 @@ type Node struct {
 	regions   lobby.Regions
 	id        lobby.NodeID
 	// cluster is nil if rooms end with the node.
-	cluster *cluster.Node
+	cluster         *cluster.Node
+	onlyHostsRecord bool
 	// lostRooms is set once another node has taken one, whose peers may still come here.
 	draining, lostRooms atomic.Bool
 	tenures             atomic.Uint32
@@ -118,6 +121,8 @@ func NewNode(ctx context.Context, c Config) (*Node, error) {
 		saves:     saves.Slots{Store: c.Store, Limits: c.Limits, Now: c.WallTime},
 		boards:    c.Boards,
 		regions:   regions,
+
+		onlyHostsRecord: c.OnlyHostsRecord,
 	}
 	for i, shell := range c.Shells {
 		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, deadline: lane.Never, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})

@@ -39,7 +39,7 @@ func (s *Session) mayDecide(now time.Duration, join *pendingJoin) (bool, *fault.
 
 func (s *Session) retryJoin(now time.Duration, join *pendingJoin) *fault.Error {
 	if nodes := s.loop.node.cluster; now >= join.since+cluster.Outage || nodes.CutOff(now) {
-		return store.Fault("admit players", context.DeadlineExceeded)
+		return store.Fault("admit players", nodes.Trouble())
 	}
 	s.retryLater(now, join.since)
 	return nil
@@ -80,14 +80,17 @@ func (s *Session) placeElsewhere(join *pendingJoin) bool {
 	return found && s.passJoin(address, join) == nil
 }
 
-// goAbroad reports whether the join has been sent to the region that its code belongs to.
-func (s *Session) goAbroad(join *pendingJoin) bool {
+// goAbroad sends the join to the region that its code belongs to, or else returns why it has failed.
+func (s *Session) goAbroad(join *pendingJoin, notFound *fault.Error) *fault.Error {
 	regions := s.loop.node.regions
-	address, abroad := regions.Abroad(join.Room)
-	if abroad = abroad && join.ticket.home == ""; abroad {
+	switch address, abroad := regions.Abroad(join.Room); {
+	case abroad && join.ticket.home == "":
 		s.depart(address, &ticket{home: regions.Here})
+		return nil
+	case abroad && join.ticket.home == regions.Here:
+		return fault.New(fault.Unavailable, "the code %q belongs to the region at %s, which does not answer; try again soon", join.Room, address)
 	}
-	return abroad
+	return notFound
 }
 
 // goHome follows a join that failed, so that a mistyped code changes nobody's region.

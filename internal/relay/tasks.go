@@ -87,7 +87,7 @@ func (s *Session) replyThen(now time.Duration, id protocol.RequestID, job func(c
 	rate := limits.Rate{Count: l[limits.StoreRequestRate], Per: time.Minute, Burst: time.Minute}
 	switch nodes := s.loop.node.cluster; {
 	case nodes != nil && nodes.CutOff(now):
-		return store.Fault("get at saves and scores", context.DeadlineExceeded)
+		return store.Fault("get at saves and scores", nodes.Trouble())
 	case s.openTasks >= l[limits.StoreRequests]:
 		return l.Exceeded(limits.StoreRequests, fault.LimitReached, "%d requests about saves and scores are open; wait for their answers", s.openTasks)
 	case now < s.storeRequests.ReadyAt(rate):

@@ -194,6 +194,9 @@ func (c *Core) Greeting() Greeting { return c.greeting }
 // SetToken replaces the login token of later Hellos.
 func (c *Core) SetToken(token string) { c.hello.Login = token }
 
+// Token is the login token.
+func (c *Core) Token() string { return c.hello.Login }
+
 // Limits are the server's, or the defaults until it has said. They never change
 // in place.
 func (c *Core) Limits() *limits.Set { return c.limits }

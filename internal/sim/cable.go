@@ -19,12 +19,16 @@ type cable struct {
 	unheard  []func()
 	// doubt is the share of writes that fail, half of them after they have happened.
 	doubt float64
+	full  bool
 }
 
 // write is the outcome of do as the node learns it.
 func (c *cable) write(do func() error) error {
 	if err := c.check(); err != nil {
 		return err
+	}
+	if c.full {
+		return store.ErrFull
 	}
 	if c.doubt == 0 || c.world.Rand.Float64() >= c.doubt {
 		return do()

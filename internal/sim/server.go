@@ -153,6 +153,9 @@ func (s *Server) CutStore(d time.Duration) { s.store.cut(d) }
 // DoubtStore has a share of the node's writes fail, whether or not they happened.
 func (s *Server) DoubtStore(share float64) { s.store.doubt = share }
 
+// FillStore has the node's writes refused from now on, as on a full disk.
+func (s *Server) FillStore() { s.store.full = true }
+
 func (s *Server) receive(e event) {
 	if s.Running() {
 		s.shells[0].receive(e)
