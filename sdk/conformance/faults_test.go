@@ -11,12 +11,12 @@ import (
 	"testing"
 )
 
-// faulty is the Go driver with its lines rewritten.
-func faulty(pattern, replacement string) sdk {
+// faulty is a driver with its lines rewritten.
+func faulty(s sdk, pattern, replacement string) sdk {
 	fault := regexp.MustCompile(pattern)
 	return sdk{"faulty", func(ctx context.Context, args []string, in *os.File, out, complaints io.Writer) error {
 		sound, writer := io.Pipe()
-		go func() { writer.CloseWithError(goSDK.run(ctx, args, in, writer, complaints)) }()
+		go func() { writer.CloseWithError(s.run(ctx, args, in, writer, complaints)) }()
 		for lines := bufio.NewReader(sound); ; {
 			line, err := lines.ReadString('\n')
 			if err == io.EOF {
@@ -58,11 +58,20 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 		{"a stale read", `"coins","value":3`, `"coins","value":2`, script("host"), "coins value=3"},
 		{"a pose some centimetres out", `("position":\[5\.\d)[0-7]`, "${1}9", walk, "off the path"},
 	} {
-		all.run(f.name, cast{faulty(f.pattern, f.replacement)}, func(s *stage) error {
+		all.run(f.name, cast{faulty(goSDK, f.pattern, f.replacement)}, func(s *stage) error {
 			if err := f.run(s); err == nil || !strings.Contains(err.Error(), f.complaint) {
 				return fmt.Errorf("the suite should complain of %q, and gave: %w", f.complaint, err)
 			}
 			return nil
 		})
+	}
+}
+
+func TestAnAnswerAheadOfItsEventIsFound(t *testing.T) {
+	t.Parallel()
+	const event, answer = `{"event":"set","key":"level","value":1}`, `{"id":2,"ok":true}`
+	s := newStage(cast{faulty(faulty(goSDK, event+"\n", ""), answer+"\n", "$0"+event+"\n"), goSDK})
+	if err := s.finish(s.play(readScript(t, "properties"))); !strings.Contains(fmt.Sprint(err), "after the answer") {
+		t.Errorf("the suite gave: %v", err)
 	}
 }

@@ -140,6 +140,8 @@ func (s *stage) direct(verb, argument string) (err error) {
 		s.options.Limits[name], err = strconv.Atoi(number)
 	case "region":
 		s.options.Region = argument
+	case "login":
+		s.options.Apps = map[string]server.App{app: {LoginSecrets: []string{argument}}}
 	case "drain", "crash":
 		return s.stop(argument, verb == "drain")
 	default:
