@@ -28,7 +28,12 @@ type ticket struct {
 	home string
 }
 
+const ticketVersion = 1
+
 func (t *ticket) layout(c *wire.Codec) {
+	version := ticketVersion
+	wire.Uint(c, &version)
+	c.Require(version == ticketVersion)
 	wire.Uint(c, &t.hops)
 	c.Flags(&t.placed)
 	wire.List(c, &t.tried, mostHops, func(tried *lobby.Tried, c *wire.Codec) {
