@@ -162,6 +162,36 @@ func TestTheRelayTakesOverFromAPathThatIsCutOrWorseAndGivesWayAgain(t *testing.T
 	}
 }
 
+// Near the server the relay is a close rival, so a path cannot afford to be blamed for long.
+func TestAPathIsBackSoonAfterABriefCutUnlessItKeepsBreaking(t *testing.T) {
+	for _, cut := range []time.Duration{400 * time.Millisecond, 1700 * time.Millisecond, 4 * time.Second} {
+		s := New(t, Options{})
+		var peers []peer
+		for range 2 {
+			c := s.ConnectOver("lan", tandem.Options{DirectPaths: true})
+			peers = append(peers, peer{c, await(s, c.JoinOrCreate("arena", directRoom))})
+		}
+		peers[0].streamTime()
+		after := func(d time.Duration) string {
+			s.SetLinkBetween(peers[0].Client, peers[1].Client, "loss=100%")
+			s.Run(cut)
+			s.SetLinkBetween(peers[0].Client, peers[1].Client, "lan")
+			s.Run(d)
+			return directPeers(peers)
+		}
+		s.Run(3 * time.Second)
+		if got := after(2 * time.Second); got != "[1 1]" {
+			t.Errorf("2 s after a cut of %v, the peers have %s paths", cut, got)
+		}
+		if got := after(time.Second); got[1] != '0' {
+			t.Errorf("1 s after a second cut of %v, the peers have %s paths", cut, got)
+		}
+		if s.Run(10 * time.Second); directPeers(peers) != "[1 1]" {
+			t.Errorf("long after two cuts of %v, the peers have %s paths", cut, directPeers(peers))
+		}
+	}
+}
+
 func TestTheLastValueReachesALateJoinerAndAPeerWhosePathHasJustDied(t *testing.T) {
 	s := New(t, Options{})
 	peers := s.neighbours(2, directRoom, nil)

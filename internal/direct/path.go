@@ -37,6 +37,7 @@ type Path struct {
 	// pulsedAt is when the last pulse left, and echoed when the last did that has come back.
 	pulsedAt, echoed time.Duration
 	theirs           protocol.Pulse
+	loss             lossWindow
 }
 
 func newPath(now time.Duration, m *Mesh, introduction *protocol.Introduce) *Path {
@@ -108,7 +109,12 @@ func (p *Path) choose(now time.Duration) {
 	if p.inUse {
 		margin = leaveMargin
 	}
-	p.inUse = p.works(now) && Cost(p.conn.Stats()) <= p.mesh.session.RelayCost()+p.theirs.Relay+margin
+	if p.inUse = p.works(now); p.inUse {
+		stats := p.conn.Stats()
+		p.loss.note(now, stats)
+		stats.Loss = min(stats.Loss, p.loss.share())
+		p.inUse = Cost(stats) <= p.mesh.session.RelayCost()+p.theirs.Relay+margin
+	}
 }
 
 // Datagram implements lane.Session.
