@@ -93,6 +93,7 @@ docs/pipe.md has each op's fields.
 	f.StringVar(&options.HostKey, "host-key", "", "the app's host key, to join as a headless host")
 	f.StringVar(&via, "via", "", "use only this transport, udp or websocket (default udp, falling back to websocket)")
 	f.StringVar(&link, "link", "", linkUsage)
+	f.BoolVar(&options.DirectPaths, "direct", false, "agree to direct paths, which show this machine's address to the other peers")
 	f.BoolVar(&find, "lan", false, "connect to nothing, and list the app's servers on this network")
 	f.BoolVar(&watch, "watch", false, "with --lan, print the list again whenever it changes, until interrupted")
 	return cmd

@@ -108,6 +108,7 @@ func TestARoomWorksBetweenHostsOverALossyCable(t *testing.T) {
 }
 
 func TestAClientThatIsCutOffFor20sBetweenHostsMissesNothing(t *testing.T) {
+	t.Parallel()
 	server, players := lossyPair(t)
 	spawn(t, server.wrapper(), "serve", "--listen", "[::]:7777").expect("#")
 	ada, bo := joinPark(t, server.wrapper(), "127.0.0.1:7777"), joinPark(t, players.wrapper(), "192.0.2.1:7777")

@@ -43,6 +43,7 @@ func enter(f *fields, name string, join func(*tandem.Client, string, tandem.Room
 		Linger:       time.Duration(f.count("linger_ms")) * time.Millisecond,
 		Load:         f.text("load"),
 		Record:       f.flag("record"),
+		DirectPaths:  f.flag("direct"),
 	}
 	options.Players, options.Spectator = parsePlayers(f)
 	options.Headless, options.HostLoss = f.flag("headless"), parseHostLoss(f)

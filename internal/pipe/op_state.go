@@ -34,9 +34,22 @@ func parseStats(*fields) action {
 			float("rtt_ms", milliseconds(s.RoundTrip)).float("jitter_ms", milliseconds(s.Jitter)).float("loss", s.Loss).
 			number("bytes_sent", int64(s.BytesSent)).number("bytes_received", int64(s.BytesReceived)).
 			number("packets_sent", int64(s.PacketsSent)).number("packets_received", int64(s.PacketsReceived)).
-			number("dropped", int64(s.Dropped)), nil)
+			number("dropped", int64(s.Dropped)).raw("direct_peers", directPeersJSON(p.client.Room())).
+			number("direct_bytes_sent", int64(s.DirectBytesSent)).number("direct_bytes_received", int64(s.DirectBytesReceived)), nil)
 		return nil
 	}}
+}
+
+func directPeersJSON(room *tandem.Room) []byte {
+	var paths []record
+	if room != nil {
+		for _, peer := range room.Peers() {
+			if roundTrip, direct := peer.Direct(); direct {
+				paths = append(paths, record{}.peer("peer", peer).float("rtt_ms", milliseconds(roundTrip)))
+			}
+		}
+	}
+	return listJSON(paths, record.json)
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
