@@ -136,12 +136,12 @@ func (d *Directory) Password(entry *Entry) Password {
 	return entry.password
 }
 
-// Has reports whether a room has this name or code.
-func (d *Directory) Has(app, nameOrCode string) bool {
+// Named returns the room with this name or code, or nil.
+func (d *Directory) Named(app, nameOrCode string) *Entry {
 	key := roomName{app, name.Fold(nameOrCode)}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.names[key] != nil
+	return d.names[key]
 }
 
 // Newest is the highest serial of an app's rooms.

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"net/netip"
-	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -76,12 +75,8 @@ type Room struct{ live *liveRoom }
 
 // Room finds one of the loop's rooms by its name or code. One that is being handed over is no longer its own.
 func (l *Loop) Room(app, nameOrCode string) (Room, bool) {
-	for _, r := range l.rooms {
-		if r.stage() != frozen && r.entry.App().ID == app && (strings.EqualFold(r.state.Code, nameOrCode) || strings.EqualFold(r.state.Name, nameOrCode)) {
-			return Room{r}, true
-		}
-	}
-	return Room{}, false
+	r := l.rooms[l.node.directory.Named(app, nameOrCode)]
+	return Room{r}, r != nil && r.stage() != frozen
 }
 
 // Inspect costs the loop what a join does. The snapshot is to be decoded elsewhere.

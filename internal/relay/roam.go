@@ -26,7 +26,7 @@ func (s *Session) mayDecide(now time.Duration, join *pendingJoin) (bool, *fault.
 		return false, nil
 	case !nodes.Leased(now):
 		return false, s.retryJoin(now, join)
-	case !join.caughtUp && nodes.Shared() && join.Mode == protocol.JoinExisting && !node.directory.Has(s.seeker.App.ID, join.Room):
+	case !join.caughtUp && nodes.Shared() && join.Mode == protocol.JoinExisting && node.directory.Named(s.seeker.App.ID, join.Room) == nil:
 		s.catchUp(func(err error) {
 			if join.caughtUp = true; err != nil {
 				join.unavailable = store.Fault("look for the room", err)
