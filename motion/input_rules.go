@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/tandem/tandem/internal/bridge"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/schema"
 )
@@ -29,6 +30,17 @@ type Rules[S, I any] struct {
 	Delay time.Duration
 	// Fade is how long the drawn model takes to follow a correction; 200 ms if zero.
 	Fade time.Duration
+
+	// layouts stand in for those of S and I, for a body that is known only at run time.
+	layouts [2]reflect.Type
+}
+
+func (r *Rules[S, I]) setLayouts(body, input reflect.Type) { r.layouts = [2]reflect.Type{body, input} }
+
+func init() {
+	bridge.SetLayouts = func(rules any, body, input reflect.Type) {
+		rules.(interface{ setLayouts(_, _ reflect.Type) }).setLayouts(body, input)
+	}
 }
 
 const defaultSlipFade = 200 * time.Millisecond
@@ -55,11 +67,11 @@ func (r Rules[S, I]) compile() (*rulebook[S, I], error) {
 	case r.Delay < 0 || r.Delay > 2*time.Second || r.Fade < 0:
 		return nil, fault.New(fault.BadRequest, "the rules have a Delay of %v and a Fade of %v, but neither may be negative, nor the Delay above 2s", r.Delay, r.Fade)
 	}
-	body, err := schema.Of(reflect.TypeFor[S]())
+	body, err := schema.Of(cmp.Or(r.layouts[0], reflect.TypeFor[S]()))
 	if err != nil {
 		return nil, err
 	}
-	input, err := schema.Of(reflect.TypeFor[I]())
+	input, err := schema.Of(cmp.Or(r.layouts[1], reflect.TypeFor[I]()))
 	if err != nil {
 		return nil, err
 	}

@@ -3,10 +3,12 @@ package pipe
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -18,6 +20,16 @@ const mostDigits = 400
 
 // The options are constant and valid.
 var numbers, _ = cbor.EncOptions{ShortestFloat: cbor.ShortestFloat16}.EncMode()
+
+// CBOR converts any text that is one JSON value, as a pipe converts its values.
+func CBOR(text []byte) ([]byte, error) {
+	if !utf8.Valid(text) {
+		return nil, badRequest("it is not UTF-8")
+	} else if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	return toCBOR(text)
+}
 
 // toCBOR converts valid JSON that is at most cborjson.DeepestValue deep.
 func toCBOR(text []byte) ([]byte, error) { return appendCBOR(nil, &cursor{text: text}) }

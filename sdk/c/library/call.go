@@ -46,15 +46,20 @@ func (c *call) finish(panicked any) api.Status {
 func (c *call) end(result *C.tandem_status) { *result = C.tandem_status(c.finish(recover())) }
 
 func (c *call) endNumber(result *C.double) {
-	if status := c.finish(recover()); status > api.StatusNone {
-		*result = -C.double(status)
+	if !flatSucceeded(c.finish(recover())) {
+		*result = 0
 	}
 }
 
 func (c *call) endText(result **C.char) {
-	if c.finish(recover()) != api.StatusOK {
+	if !flatSucceeded(c.finish(recover())) {
 		*result = flatText("")
 	}
+}
+
+func flatSucceeded(status api.Status) bool {
+	C.keep(C.SLOT_FLAT_STATUS, string([]byte{byte(status)}))
+	return status == api.StatusOK
 }
 
 func flatText(text string) *C.char { return C.keep(C.SLOT_FLAT, text) }

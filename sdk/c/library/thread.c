@@ -46,3 +46,4 @@ static const char *kept(int slot) {
 
 const char *tandem_last_error(void) { return kept(SLOT_ERROR); }
 const char *tandem_last_limit(void) { return kept(SLOT_LIMIT); }
+double tandem_flat_status(void) { return *kept(SLOT_FLAT_STATUS); }

@@ -18,7 +18,7 @@ func (h *header) goType(ctype, prefix string) string {
 		return prefix + scalar
 	case ok:
 		return scalar
-	case h.isHandle(ctype):
+	case h.isHandle(ctype), ctype == "tandem_handle":
 		return prefix + "Handle"
 	}
 	return prefix + goName(strings.TrimSuffix(ctype, "*"))

@@ -55,7 +55,7 @@ var (
 	comments   = regexp.MustCompile(`(?s)/\*.*?\*/`)
 	handles    = regexp.MustCompile(`typedef tandem_handle (\w+);`)
 	enums      = regexp.MustCompile(`enum (\w*) ?\{([^}]*)\}`)
-	enumerator = regexp.MustCompile(`(\w+) = ([^,\n]+)`)
+	enumerator = regexp.MustCompile(`(\w+) = (\d+)`)
 	structs    = regexp.MustCompile(`typedef struct (\w+) \{([^}]*)\}`)
 	functions  = regexp.MustCompile(`(?m)^(tandem_status |double |const char \*)(tandem_\w+)\(([^)]*)\);`)
 	variables  = regexp.MustCompile(`^(TANDEM_OPTIONAL )?(.*[ *])(\w+)$`)
@@ -130,4 +130,6 @@ func (h *header) isHandle(ctype string) bool { return slices.Contains(h.handles,
 func (f function) isFlat() bool { return strings.HasPrefix(f.name, "tandem_flat_") }
 
 // inGo is false for the few functions that are written in C.
-func (f function) inGo() bool { return f.result == "tandem_status" || f.isFlat() }
+func (f function) inGo() bool {
+	return f.result == "tandem_status" || f.isFlat() && f.name != "tandem_flat_status"
+}
