@@ -17,7 +17,7 @@ func Spawn(c *Client, kind string, o SpawnOptions) (uint64, error) {
 	}
 	options := tandem.SpawnOptions{With: with, Key: o.Key, Zone: o.Zone, ForHost: o.ForHost, Keep: o.Keep, Locked: o.Locked, PerRound: o.PerRound}
 	return c.askRoom(func(r *tandem.Room, done reply) {
-		replyWith(done, r.Spawn(kind, options), func(o tandem.Object) Event { return Event{Object: id(o)} })
+		replyWith(done, r.Spawn(kind, options), func(o tandem.Object) Event { return Event{Object: idIfThere(o)} })
 	})
 }
 
