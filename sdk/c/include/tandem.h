@@ -182,6 +182,7 @@ typedef struct tandem_options {
     const char *host_key; /* the app's secret, for a headless host */
     int32_t transport;
     bool stream_events; /* gives TANDEM_EVENT_STREAMED; most games read streams once a frame instead */
+    bool direct_paths;  /* the player agrees to them (docs/direct.md); other peers then learn this machine's address */
 } tandem_options;
 
 /* Starts to connect to host:port, host:port#KEY, https://host/prefix, wss:// or ws://. Requests
@@ -229,6 +230,9 @@ typedef struct tandem_connection {
     uint64_t packets_sent;
     uint64_t packets_received;
     uint64_t dropped; /* unreliable messages that the link had no room for */
+    int32_t direct_peers; /* how many are on a direct path now, whose bytes are not in the figures above */
+    uint64_t direct_bytes_sent;
+    uint64_t direct_bytes_received;
 } tandem_connection;
 
 tandem_status tandem_get_connection(tandem_client client, tandem_connection *connection);
@@ -410,6 +414,7 @@ typedef struct tandem_room_options {
     tandem_seconds linger; /* how long the room outlives its last peer */
     int32_t host_loss;
     bool record;
+    bool direct_paths; /* peers that agree may send streams and unreliable messages straight to each other */
 } tandem_room_options;
 
 /* A client is in one room at a time. tandem_join() takes a name or a join code; a room created
@@ -480,6 +485,8 @@ typedef struct tandem_peer_info {
     bool headless;
     const tandem_id *players;
     size_t players_count;
+    bool direct; /* streams and unreliable messages now go straight to this peer */
+    tandem_seconds direct_round_trip;
 } tandem_peer_info;
 
 typedef struct tandem_player_info {
@@ -948,6 +955,11 @@ typedef struct tandem_server_options {
     const char *data;   /* a folder for its key, which is otherwise new each time */
     const char *public_address;
     int32_t loops; /* the cores that run rooms: all */
+    /* With a name, finders on this network list it, and `listen` is by default a free port on every address. */
+    const char *lan_name;
+    const char *lan_app; /* without one, every app finds it, as having the finder's own version */
+    const char *lan_version;
+    int32_t lan_port; /* where finders ask: 27770 */
 } tandem_server_options;
 
 tandem_status tandem_server_start(TANDEM_OPTIONAL const tandem_server_options *options, tandem_server *server);
@@ -962,6 +974,46 @@ tandem_status tandem_server_connect(tandem_server server, TANDEM_OPTIONAL const 
 
 /* Its clients get TANDEM_EVENT_DISCONNECTED, and have to be closed too. */
 tandem_status tandem_server_close(tandem_server server);
+
+/* ---- Finding servers on a LAN (docs/lan.md) ----
+ *
+ * A finder asks in the background, and needs no client. */
+
+typedef tandem_handle tandem_finder;
+
+typedef struct tandem_finder_options {
+    size_t size;
+    const char *app; /* "demo" by default; other apps' servers are not listed */
+    const char *version;
+    int32_t port;             /* the servers' lan_port: 27770 */
+    const char *const *hosts; /* IP addresses to ask in place of the whole network, as on a VPN */
+    size_t hosts_count;
+} tandem_finder_options;
+
+typedef struct tandem_found {
+    size_t size;
+    const char *name;    /* a stranger's text: one line of at most 64 characters */
+    const char *address; /* host:port#KEY, for tandem_connect() */
+    const char *app;
+    const char *version;
+    bool other_version; /* so it cannot be joined */
+    int32_t rooms;      /* the listed ones, and their players */
+    int32_t players;
+    tandem_seconds ping;
+} tandem_found;
+
+tandem_status tandem_finder_start(TANDEM_OPTIONAL const tandem_finder_options *options, tandem_finder *finder);
+
+/* Brings the list up to date, without waiting. It is in the order found, and changes only here. */
+tandem_status tandem_finder_poll(tandem_finder finder, size_t *count);
+
+/* TANDEM_NONE past the list's end. The texts are valid until the finder is polled or closed. */
+tandem_status tandem_finder_get(tandem_finder finder, size_t index, tandem_found *found);
+
+/* TANDEM_UNREACHABLE, with the cause, while queries cannot leave this machine. It keeps trying. */
+tandem_status tandem_finder_state(tandem_finder finder);
+
+tandem_status tandem_finder_close(tandem_finder finder);
 
 /* ---- Numbers and strings only ----
  *
@@ -998,6 +1050,18 @@ double tandem_flat_spawn(double client, const char *kind);
 double tandem_flat_track(double client, const char *kind, double predict);
 double tandem_flat_set_pose(double tracker, double object, double x, double y, double angle);
 double tandem_flat_get_pose(double tracker, double object, const char *part);
+
+/* 1 if the peer is on a direct path. Ask for them with tandem_flat_call():
+ *     "connect", ["host:7777", {"direct_paths": true}]    "quick_join", [1, {"direct_paths": true}] */
+double tandem_flat_is_direct(double client, double peer);
+
+/* LAN play, with no version. A poll gives the count, and a field is one of tandem_found's. The rest,
+ * such as "server_connect" and "finder_close", is for tandem_flat_call(). */
+double tandem_flat_host_lan(const char *app, const char *name);
+double tandem_flat_finder_start(const char *app);
+double tandem_flat_finder_poll(double finder);
+double tandem_flat_found_number(double finder, double index, const char *field);
+const char *tandem_flat_found_text(double finder, double index, const char *field);
 
 /* ---- Bare links ----
  *

@@ -10,6 +10,7 @@ typedef const char *const_char_p;
 typedef const char *const *const_char_p_const_p;
 typedef const double *const_double_p;
 typedef const tandem_board *const_tandem_board_p;
+typedef const tandem_finder_options *const_tandem_finder_options_p;
 typedef const tandem_list_options *const_tandem_list_options_p;
 typedef const tandem_match_options *const_tandem_match_options_p;
 typedef const tandem_options *const_tandem_options_p;
@@ -25,6 +26,8 @@ typedef size_t *size_t_p;
 typedef tandem_client *tandem_client_p;
 typedef tandem_connection *tandem_connection_p;
 typedef tandem_event *tandem_event_p;
+typedef tandem_finder *tandem_finder_p;
+typedef tandem_found *tandem_found_p;
 typedef tandem_ghost_info *tandem_ghost_info_p;
 typedef tandem_ghost *tandem_ghost_p;
 typedef tandem_id *tandem_id_p;
@@ -1276,6 +1279,57 @@ func tandem_server_close(server C.tandem_server) (result C.tandem_status) {
 	return
 }
 
+//export tandem_finder_start
+func tandem_finder_start(options C.const_tandem_finder_options_p, finder C.tandem_finder_p) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	startResult[C.tandem_finder]("finder", required("finder", unsafe.Pointer(finder)))
+	finderResult, err := api.FinderStart(inFinderOptions(loadSized[C.tandem_finder_options]("options", unsafe.Pointer(options))))
+	c.err = err
+	store(unsafe.Pointer(finder), C.tandem_finder(finderResult))
+	return
+}
+
+//export tandem_finder_poll
+func tandem_finder_poll(finder C.tandem_finder, count C.size_t_p) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	startResult[C.size_t]("count", required("count", unsafe.Pointer(count)))
+	countResult, err := api.FinderPoll(use[*api.Finder](&c, api.Handle(finder)))
+	c.err = err
+	store(unsafe.Pointer(count), C.size_t(countResult))
+	return
+}
+
+//export tandem_finder_get
+func tandem_finder_get(finder C.tandem_finder, index C.size_t, found C.tandem_found_p) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	startSized[C.tandem_found]("found", required("found", unsafe.Pointer(found)))
+	foundResult, err := api.FinderGet(use[*api.Finder](&c, api.Handle(finder)), int(index))
+	c.err = err
+	storeSized(unsafe.Pointer(found), c.outFound(foundResult))
+	return
+}
+
+//export tandem_finder_state
+func tandem_finder_state(finder C.tandem_finder) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	err := api.FinderState(use[*api.Finder](&c, api.Handle(finder)))
+	c.err = err
+	return
+}
+
+//export tandem_finder_close
+func tandem_finder_close(finder C.tandem_finder) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	err := api.FinderClose(use[*api.Finder](&c, api.Handle(finder)))
+	c.err = err
+	return
+}
+
 //export tandem_flat_call
 func tandem_flat_call(function C.const_char_p, arguments C.const_char_p) (result C.const_char_p) {
 	var c call
@@ -1433,6 +1487,66 @@ func tandem_flat_get_pose(tracker C.double, object C.double, part C.const_char_p
 	flat, err := api.FlatGetPose(float64(tracker), float64(object), textIn("part", unsafe.Pointer(required("part", unsafe.Pointer(part)))))
 	c.err = err
 	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_is_direct
+func tandem_flat_is_direct(client C.double, peer C.double) (result C.double) {
+	var c call
+	defer c.endNumber((*C.double)(unsafe.Pointer(&result)))
+	flat, err := api.FlatIsDirect(float64(client), float64(peer))
+	c.err = err
+	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_host_lan
+func tandem_flat_host_lan(app C.const_char_p, name C.const_char_p) (result C.double) {
+	var c call
+	defer c.endNumber((*C.double)(unsafe.Pointer(&result)))
+	flat, err := api.FlatHostLAN(textIn("app", unsafe.Pointer(required("app", unsafe.Pointer(app)))), textIn("name", unsafe.Pointer(required("name", unsafe.Pointer(name)))))
+	c.err = err
+	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_finder_start
+func tandem_flat_finder_start(app C.const_char_p) (result C.double) {
+	var c call
+	defer c.endNumber((*C.double)(unsafe.Pointer(&result)))
+	flat, err := api.FlatFinderStart(textIn("app", unsafe.Pointer(required("app", unsafe.Pointer(app)))))
+	c.err = err
+	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_finder_poll
+func tandem_flat_finder_poll(finder C.double) (result C.double) {
+	var c call
+	defer c.endNumber((*C.double)(unsafe.Pointer(&result)))
+	flat, err := api.FlatFinderPoll(float64(finder))
+	c.err = err
+	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_found_number
+func tandem_flat_found_number(finder C.double, index C.double, field C.const_char_p) (result C.double) {
+	var c call
+	defer c.endNumber((*C.double)(unsafe.Pointer(&result)))
+	flat, err := api.FlatFoundNumber(float64(finder), float64(index), textIn("field", unsafe.Pointer(required("field", unsafe.Pointer(field)))))
+	c.err = err
+	result = C.double(flat)
+	return
+}
+
+//export tandem_flat_found_text
+func tandem_flat_found_text(finder C.double, index C.double, field C.const_char_p) (result C.const_char_p) {
+	var c call
+	defer c.endText((**C.char)(unsafe.Pointer(&result)))
+	flat, err := api.FlatFoundText(float64(finder), float64(index), textIn("field", unsafe.Pointer(required("field", unsafe.Pointer(field)))))
+	c.err = err
+	result = C.const_char_p(flatText(flat))
 	return
 }
 
@@ -1596,6 +1710,15 @@ func inField(v C.tandem_field) api.Field {
 	}
 }
 
+func inFinderOptions(v C.tandem_finder_options) api.FinderOptions {
+	return api.FinderOptions{
+		App:     textIn("app", unsafe.Pointer(v.app)),
+		Version: textIn("version", unsafe.Pointer(v.version)),
+		Port:    int(v.port),
+		Hosts:   sliceIn("hosts", unsafe.Pointer(v.hosts), v.hosts_count, func(x *C.char) string { return textIn("hosts", unsafe.Pointer(x)) }),
+	}
+}
+
 func inListOptions(v C.tandem_list_options) api.ListOptions {
 	return api.ListOptions{
 		Filter:   sliceIn("filter", unsafe.Pointer(v.filter), v.filter_count, func(x C.tandem_condition) api.Condition { return inCondition(x) }),
@@ -1629,6 +1752,7 @@ func inOptions(v C.tandem_options) api.Options {
 		HostKey:      textIn("host_key", unsafe.Pointer(v.host_key)),
 		Transport:    int(v.transport),
 		StreamEvents: bool(v.stream_events),
+		DirectPaths:  bool(v.direct_paths),
 	}
 }
 
@@ -1684,6 +1808,7 @@ func inRoomOptions(v C.tandem_room_options) api.RoomOptions {
 		Linger:       must(api.Duration("linger", float64(v.linger))),
 		HostLoss:     int(v.host_loss),
 		Record:       bool(v.record),
+		DirectPaths:  bool(v.direct_paths),
 	}
 }
 
@@ -1714,6 +1839,10 @@ func inServerOptions(v C.tandem_server_options) api.ServerOptions {
 		Data:          textIn("data", unsafe.Pointer(v.data)),
 		PublicAddress: textIn("public_address", unsafe.Pointer(v.public_address)),
 		Loops:         int(v.loops),
+		LANName:       textIn("lan_name", unsafe.Pointer(v.lan_name)),
+		LANApp:        textIn("lan_app", unsafe.Pointer(v.lan_app)),
+		LANVersion:    textIn("lan_version", unsafe.Pointer(v.lan_version)),
+		LANPort:       int(v.lan_port),
 	}
 }
 
@@ -1773,20 +1902,23 @@ func inVec3(v C.tandem_vec3) api.Vec3 {
 
 func (c *call) outConnection(v api.Connection) C.tandem_connection {
 	return C.tandem_connection{
-		size:             C.sizeof_tandem_connection,
-		connected:        C.bool(v.Connected),
-		reconnecting:     C.bool(v.Reconnecting),
-		account:          c.lendText(v.Account),
-		region:           c.lendText(v.Region),
-		transport:        c.lendText(v.Transport),
-		round_trip:       C.tandem_seconds(v.RoundTrip.Seconds()),
-		jitter:           C.tandem_seconds(v.Jitter.Seconds()),
-		loss:             C.double(v.Loss),
-		bytes_sent:       C.uint64_t(v.BytesSent),
-		bytes_received:   C.uint64_t(v.BytesReceived),
-		packets_sent:     C.uint64_t(v.PacketsSent),
-		packets_received: C.uint64_t(v.PacketsReceived),
-		dropped:          C.uint64_t(v.Dropped),
+		size:                  C.sizeof_tandem_connection,
+		connected:             C.bool(v.Connected),
+		reconnecting:          C.bool(v.Reconnecting),
+		account:               c.lendText(v.Account),
+		region:                c.lendText(v.Region),
+		transport:             c.lendText(v.Transport),
+		round_trip:            C.tandem_seconds(v.RoundTrip.Seconds()),
+		jitter:                C.tandem_seconds(v.Jitter.Seconds()),
+		loss:                  C.double(v.Loss),
+		bytes_sent:            C.uint64_t(v.BytesSent),
+		bytes_received:        C.uint64_t(v.BytesReceived),
+		packets_sent:          C.uint64_t(v.PacketsSent),
+		packets_received:      C.uint64_t(v.PacketsReceived),
+		dropped:               C.uint64_t(v.Dropped),
+		direct_peers:          C.int32_t(v.DirectPeers),
+		direct_bytes_sent:     C.uint64_t(v.DirectBytesSent),
+		direct_bytes_received: C.uint64_t(v.DirectBytesReceived),
 	}
 }
 
@@ -1826,6 +1958,20 @@ func (c *call) outEvent(v api.Event) C.tandem_event {
 		body_count:    C.size_t(len(v.Body)),
 		input:         lendSlice(c, v.Input, func(x float64) C.double { return C.double(x) }),
 		input_count:   C.size_t(len(v.Input)),
+	}
+}
+
+func (c *call) outFound(v api.Found) C.tandem_found {
+	return C.tandem_found{
+		size:          C.sizeof_tandem_found,
+		name:          c.lendText(v.Name),
+		address:       c.lendText(v.Address),
+		app:           c.lendText(v.App),
+		version:       c.lendText(v.Version),
+		other_version: C.bool(v.OtherVersion),
+		rooms:         C.int32_t(v.Rooms),
+		players:       C.int32_t(v.Players),
+		ping:          C.tandem_seconds(v.Ping.Seconds()),
 	}
 }
 
@@ -1912,13 +2058,15 @@ func (c *call) outObjectInfo(v api.ObjectInfo) C.tandem_object_info {
 
 func (c *call) outPeerInfo(v api.PeerInfo) C.tandem_peer_info {
 	return C.tandem_peer_info{
-		size:          C.sizeof_tandem_peer_info,
-		name:          c.lendText(v.Name),
-		account:       c.lendText(v.Account),
-		away:          C.bool(v.Away),
-		headless:      C.bool(v.Headless),
-		players:       lendSlice(c, v.Players, func(x uint64) C.tandem_id { return C.tandem_id(x) }),
-		players_count: C.size_t(len(v.Players)),
+		size:              C.sizeof_tandem_peer_info,
+		name:              c.lendText(v.Name),
+		account:           c.lendText(v.Account),
+		away:              C.bool(v.Away),
+		headless:          C.bool(v.Headless),
+		players:           lendSlice(c, v.Players, func(x uint64) C.tandem_id { return C.tandem_id(x) }),
+		players_count:     C.size_t(len(v.Players)),
+		direct:            C.bool(v.Direct),
+		direct_round_trip: C.tandem_seconds(v.DirectRoundTrip.Seconds()),
 	}
 }
 

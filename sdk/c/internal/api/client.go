@@ -42,7 +42,7 @@ func connect(address string, o Options, network tandem.Network) (Handle, error) 
 	}
 	c := &Client{streamEvents: o.StreamEvents, children: map[Handle]child{}, loop: newLoop()}
 	c.client = tandem.Connect(address, tandem.Options{
-		App: o.App, Version: o.Version, Name: o.Name, Identity: o.Identity, Token: o.Token, HostKey: o.HostKey,
+		App: o.App, Version: o.Version, Name: o.Name, Identity: o.Identity, Token: o.Token, HostKey: o.HostKey, DirectPaths: o.DirectPaths,
 		Transport: [...]tandem.Transport{tandem.BestTransport, tandem.UDPOnly, tandem.WebSocketOnly}[o.Transport], Network: network,
 	})
 	return register(c, &guard{}, c.client.Close)
@@ -118,6 +118,7 @@ func GetConnection(c *Client) (Connection, error) {
 		Connected: c.client.Connected(), Reconnecting: c.client.Reconnecting(), Account: c.client.Account(), Region: c.client.Region(),
 		Transport: s.Transport, RoundTrip: s.RoundTrip, Jitter: s.Jitter, Loss: s.Loss, Dropped: s.Dropped,
 		BytesSent: s.BytesSent, BytesReceived: s.BytesReceived, PacketsSent: s.PacketsSent, PacketsReceived: s.PacketsReceived,
+		DirectPeers: s.DirectPeers, DirectBytesSent: s.DirectBytesSent, DirectBytesReceived: s.DirectBytesReceived,
 	}, nil
 }
 

@@ -47,21 +47,24 @@ func FlatPoll(client float64) (float64, error) {
 	return float64(e.Type), err
 }
 
-// eventField is a field of the present event, or with no name all of it.
 func eventField(client float64, name string) (Value, error) {
 	return using(client, func(c *Client) (Value, error) {
-		field := reflect.ValueOf(c.loop.current)
-		if name != "" {
-			if field = fieldNamed(field, name); !field.IsValid() {
-				return Value{}, badRequest("an event has no field %q; see tandem_event in tandem.h", name)
-			}
-		}
-		if v, ok := field.Interface().(Value); ok {
-			return v, noneUnless(v.Type != ValueNone)
-		}
-		encoded, err := Value{Type: ValueJSON, Data: appendJSON(nil, field)}.encode()
-		return decode(encoded), err
+		return fieldValue(reflect.ValueOf(c.loop.current), "tandem_event", name)
 	})
+}
+
+// fieldValue is a field of a struct, or with no name all of it.
+func fieldValue(field reflect.Value, structName, name string) (Value, error) {
+	if name != "" {
+		if field = fieldNamed(field, name); !field.IsValid() {
+			return Value{}, badRequest("there is no field %q; see %s in tandem.h", name, structName)
+		}
+	}
+	if v, ok := field.Interface().(Value); ok {
+		return v, noneUnless(v.Type != ValueNone)
+	}
+	encoded, err := Value{Type: ValueJSON, Data: appendJSON(nil, field)}.encode()
+	return decode(encoded), err
 }
 
 func asNumber(v Value, err error) (float64, error) {
@@ -119,6 +122,14 @@ func FlatSendText(client, to float64, name, s string) (float64, error) {
 
 func FlatSpawn(client float64, kind string) (float64, error) {
 	return number(using(client, func(c *Client) (uint64, error) { return Spawn(c, kind, SpawnOptions{}) }))
+}
+
+func FlatIsDirect(client, peer float64) (float64, error) {
+	info, err := using(client, func(c *Client) (PeerInfo, error) { return GetPeer(c, whole(peer)) })
+	if info.Direct {
+		return 1, nil
+	}
+	return 0, err
 }
 
 func FlatTrack(client float64, kind string, predict float64) (float64, error) {

@@ -177,22 +177,26 @@ type Options struct {
 	HostKey      string `c:"host_key"`
 	Transport    int    `c:"transport"`
 	StreamEvents bool   `c:"stream_events"`
+	DirectPaths  bool   `c:"direct_paths"`
 }
 
 type Connection struct {
-	Connected       bool          `c:"connected"`
-	Reconnecting    bool          `c:"reconnecting"`
-	Account         string        `c:"account"`
-	Region          string        `c:"region"`
-	Transport       string        `c:"transport"`
-	RoundTrip       time.Duration `c:"round_trip"`
-	Jitter          time.Duration `c:"jitter"`
-	Loss            float64       `c:"loss"`
-	BytesSent       uint64        `c:"bytes_sent"`
-	BytesReceived   uint64        `c:"bytes_received"`
-	PacketsSent     uint64        `c:"packets_sent"`
-	PacketsReceived uint64        `c:"packets_received"`
-	Dropped         uint64        `c:"dropped"`
+	Connected           bool          `c:"connected"`
+	Reconnecting        bool          `c:"reconnecting"`
+	Account             string        `c:"account"`
+	Region              string        `c:"region"`
+	Transport           string        `c:"transport"`
+	RoundTrip           time.Duration `c:"round_trip"`
+	Jitter              time.Duration `c:"jitter"`
+	Loss                float64       `c:"loss"`
+	BytesSent           uint64        `c:"bytes_sent"`
+	BytesReceived       uint64        `c:"bytes_received"`
+	PacketsSent         uint64        `c:"packets_sent"`
+	PacketsReceived     uint64        `c:"packets_received"`
+	Dropped             uint64        `c:"dropped"`
+	DirectPeers         int           `c:"direct_peers"`
+	DirectBytesSent     uint64        `c:"direct_bytes_sent"`
+	DirectBytesReceived uint64        `c:"direct_bytes_received"`
 }
 
 type Property struct {
@@ -289,6 +293,7 @@ type RoomOptions struct {
 	Linger       time.Duration `c:"linger"`
 	HostLoss     int           `c:"host_loss"`
 	Record       bool          `c:"record"`
+	DirectPaths  bool          `c:"direct_paths"`
 }
 
 type ListOptions struct {
@@ -314,11 +319,13 @@ type RoomInfo struct {
 }
 
 type PeerInfo struct {
-	Name     string   `c:"name"`
-	Account  string   `c:"account"`
-	Away     bool     `c:"away"`
-	Headless bool     `c:"headless"`
-	Players  []uint64 `c:"players"`
+	Name            string        `c:"name"`
+	Account         string        `c:"account"`
+	Away            bool          `c:"away"`
+	Headless        bool          `c:"headless"`
+	Players         []uint64      `c:"players"`
+	Direct          bool          `c:"direct"`
+	DirectRoundTrip time.Duration `c:"direct_round_trip"`
 }
 
 type PlayerInfo struct {
@@ -489,6 +496,28 @@ type ServerOptions struct {
 	Data          string `c:"data"`
 	PublicAddress string `c:"public_address"`
 	Loops         int    `c:"loops"`
+	LANName       string `c:"lan_name"`
+	LANApp        string `c:"lan_app"`
+	LANVersion    string `c:"lan_version"`
+	LANPort       int    `c:"lan_port"`
+}
+
+type FinderOptions struct {
+	App     string   `c:"app"`
+	Version string   `c:"version"`
+	Port    int      `c:"port"`
+	Hosts   []string `c:"hosts"`
+}
+
+type Found struct {
+	Name         string        `c:"name"`
+	Address      string        `c:"address"`
+	App          string        `c:"app"`
+	Version      string        `c:"version"`
+	OtherVersion bool          `c:"other_version"`
+	Rooms        int           `c:"rooms"`
+	Players      int           `c:"players"`
+	Ping         time.Duration `c:"ping"`
 }
 
 type LinkStats struct {
@@ -622,6 +651,11 @@ func functions() map[string]any {
 		"server_address":      ServerAddress,
 		"server_connect":      ServerConnect,
 		"server_close":        ServerClose,
+		"finder_start":        FinderStart,
+		"finder_poll":         FinderPoll,
+		"finder_get":          FinderGet,
+		"finder_state":        FinderState,
+		"finder_close":        FinderClose,
 		"link_dial":           LinkDial,
 		"link_state":          LinkState,
 		"link_key":            LinkKey,

@@ -47,7 +47,7 @@ func (c *Client) enter(o RoomOptions, how func(string, tandem.RoomOptions) *tand
 	options := tandem.RoomOptions{
 		Players: o.Players, Spectator: o.Spectator, Headless: o.Headless, Password: o.Password, Filter: filter,
 		Load: o.Load, Saved: o.Saved.Data, MaxPlayers: o.MaxPlayers, Hidden: o.Hidden, AnyoneWrites: o.AnyoneWrites, With: with,
-		SendRate: o.SendRate, NoBeat: o.NoBeat, Grace: o.Grace, Linger: o.Linger, Record: o.Record,
+		SendRate: o.SendRate, NoBeat: o.NoBeat, Grace: o.Grace, Linger: o.Linger, Record: o.Record, DirectPaths: o.DirectPaths,
 		HostLoss: [...]tandem.HostLoss{tandem.AppointPlayer, tandem.WaitForHost, tandem.CloseRoom}[o.HostLoss],
 	}
 	return c.ask(func(done reply) {

@@ -32,7 +32,8 @@ func GetRoom(c *Client) (RoomInfo, error) {
 func GetPeer(c *Client, peer uint64) (PeerInfo, error) {
 	return read(c, func(r *tandem.Room) (PeerInfo, bool) {
 		p := r.Peer(tandem.PeerID(peer))
-		return PeerInfo{p.Name(), p.Account(), p.Away(), p.Headless(), each(p.Players(), id)}, p.Exists() || p.Account() != ""
+		roundTrip, direct := p.Direct()
+		return PeerInfo{p.Name(), p.Account(), p.Away(), p.Headless(), each(p.Players(), id), direct, roundTrip}, p.Exists() || p.Account() != ""
 	})
 }
 

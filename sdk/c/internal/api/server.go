@@ -15,11 +15,18 @@ type Server struct {
 func (*Server) kind() string { return "server" }
 
 func ServerStart(o ServerOptions) (Handle, error) {
-	s, err := server.Start(server.Options{Listen: o.Listen, Data: o.Data, PublicAddress: o.PublicAddress, Loops: o.Loops})
+	port, err := lanPort(o.LANPort)
+	if err != nil {
+		return 0, err
+	}
+	s, err := server.Start(server.Options{
+		Listen: o.Listen, Data: o.Data, PublicAddress: o.PublicAddress, Loops: o.Loops,
+		LAN: server.LAN{Name: o.LANName, App: o.LANApp, Version: o.LANVersion, Port: port},
+	})
 	if err != nil {
 		return 0, fault.From(err, fault.BadRequest)
 	}
-	return register(&Server{server: s, listens: o.Listen != ""}, &guard{}, s.Close)
+	return register(&Server{server: s, listens: s.Addr() != ""}, &guard{}, s.Close)
 }
 
 func ServerAddress(s *Server) (string, error) {

@@ -74,7 +74,7 @@ func goName(name string) string {
 	words := strings.Split(strings.TrimPrefix(strings.ToLower(name), "tandem_"), "_")
 	for i, word := range words {
 		switch word {
-		case "id", "ok", "json", "cbor", "udp", "rpc":
+		case "id", "ok", "json", "cbor", "udp", "lan", "rpc":
 			words[i] = strings.ToUpper(word)
 		default:
 			words[i] = strings.ToUpper(word[:1]) + word[1:]
