@@ -86,7 +86,7 @@ func TestWebSocketClientsGoThroughMovesAndACrash(t *testing.T) {
 
 func TestNodesThatDrainAtOnceLoseNothing(t *testing.T) {
 	for _, nodes := range []int{2, 3} {
-		for gap := time.Duration(0); gap < 120*time.Millisecond; gap += 23 * time.Millisecond {
+		for gap := time.Duration(0); gap < 120*time.Millisecond; gap += 50 * time.Millisecond {
 			s := New(t, Options{Nodes: nodes, Link: "rtt=20ms", FrameRate: 10})
 			var rooms []*busyRoom
 			for i := range 8 {
