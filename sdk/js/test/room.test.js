@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { encode, field, InputSender, message, roomProperty, syncInputs } from "../dist/index.js";
+import { mutate, seeded } from "./seeded.js";
+import { answer, commit, errand, owned, spawned, Stage, streamed, types, written } from "./stage.js";
+
+async function enter() {
+  const stage = new Stage();
+  const { client, room } = await stage.enter();
+  await stage.run(1);
+  return { stage, server: stage.end, client, room };
+}
+
+test("handlers that are added after a join hear what was there", async () => {
+  const stage = new Stage();
+  const { room } = await stage.enter();
+  const names = [];
+  room.on("playerJoined", ({ player }) => names.push([player.name, room.catchingUp]));
+  stage.end.say(commit(1, written("level", 3)));
+  await stage.run(1);
+  assert.deepEqual([names, room.get("level")], [[["Ada", true], ["Bo", true]], 3]);
+});
+
+test("once a game polls, the room changes only inside poll", async () => {
+  const { stage, server, client, room } = await enter();
+  client.poll();
+  server.say(commit(1, written("level", 3)));
+  await stage.run(100);
+  assert.equal(room.get("level"), undefined);
+  client.poll();
+  assert.equal(room.get("level"), 3);
+});
+
+test("a value that fails its check, and a request that nobody awaits, are events", async () => {
+  const { stage, server, room } = await enter();
+  const heard = [];
+  for (const type of ["badValue", "refused"]) room.on(type, ({ error }) => heard.push(error.code));
+  room.onProperty(roomProperty("level", { check: Number.isInteger }), (level) => heard.push(level));
+  room.set("level", 4);
+  server.say(commit(3, written("level", "three"), written("level", 3)), answer(2, "not_host"));
+  await stage.run();
+  assert.deepEqual(heard, [3, "bad_value", "not_host"]);
+});
+
+test("an update with a part that cannot be sent sends nothing", async () => {
+  const { stage, server, room } = await enter();
+  await assert.rejects(room.update(() => [room.set("a", 1), room.set("b", Symbol())]), { code: "bad_value" });
+  await stage.run();
+  assert.deepEqual(server.sent(types.update), []);
+});
+
+test("the host reads through its unconfirmed writes, and runs again what a refusal undid", async () => {
+  const { stage, server, room } = await enter();
+  const sums = [];
+  room.onMessage(message("coin"), (coins) => {
+    room.set("coins", (room.get("coins") ?? 0) + coins);
+    sums.push(room.get("coins"));
+  });
+  server.say(commit(3, errand(1, 1), errand(2, 2)));
+  assert.deepEqual([sums, room.get("coins")], [[1, 3], undefined]);
+  assert.deepEqual([...server.frames.at(-1)[1].slice(-2)], [1, 2], "the second needs the first");
+  server.say(commit(3, written("coins", 10)), answer(2, "conflict"), answer(3, "conflict"));
+  await stage.run();
+  assert.deepEqual(sums, [1, 3, 11, 13]);
+});
+
+test("a stream's value that overtakes its spawn waits for it", async () => {
+  const { server, room } = await enter();
+  const seen = [];
+  room.onStream("dog", (value) => seen.push(value));
+  server.events.message(streamed(5, 2, "new"));
+  server.say(commit(3, spawned(5, 3)));
+  server.events.message(streamed(5, 1, "old"));
+  assert.deepEqual(seen, ["new"]);
+});
+
+test("streams leave once a beat, however often they are written", async () => {
+  const { stage, server, room } = await enter();
+  server.say(commit(1, spawned(5, 1)));
+  for (let i = 0; i < 100; i++) {
+    room.object(5).setStream("dog", `at ${i}`);
+    await stage.run(5);
+  }
+  await stage.run(50);
+  const values = server.datagrams.flatMap((bytes) => Buffer.from(bytes).toString("latin1").match(/at \d+$/) ?? []);
+  assert.deepEqual([values.length, values.at(-1)], [10, "at 99"]);
+});
+
+test("a new owner of a synced body carries on from the last one's", async () => {
+  const { stage, server, room } = await enter();
+  const rules = { body: { x: field.float() }, input: { right: field.bool() }, step: (body, { right }) => (body.x += right / 60), pose: (position) => ({ position }) };
+  const dogs = syncInputs(room, "dog", rules);
+  server.say(commit(3, spawned(5, 3)));
+  let packet;
+  new InputSender(rules, (bytes) => (packet = bytes)).set(0, { right: true });
+  server.events.message(streamed(5, 1, packet));
+  await stage.run(1000);
+  const dog = room.object(5);
+  const drawn = dogs.get(dog).position.x;
+  assert.ok(drawn > 0.7 && drawn < 0.85, `${drawn}`);
+  assert.throws(() => dogs.set(dog, {}), { code: "not_owner" });
+  server.say(commit(1, owned(5, 1, encode(packet))));
+  dogs.set(dog, {});
+  assert.ok(Math.abs(dogs.body(dog).x - 1.02) < 0.02 && Math.abs(dogs.get(dog).position.x - drawn) < 0.02);
+});
+
+test("whatever a server sends, the client goes on or ends with protocol_error", async () => {
+  const random = seeded(3);
+  const samples = [commit(3, spawned(5, 3), written("level", [1]), errand(1, 1), owned(5, 1, encode(1))), answer(1, "taken")];
+  const outcomes = new Set();
+  for (let i = 0; i < 300; i++) {
+    const stage = new Stage();
+    try {
+      const { client } = await stage.enter(undefined, i % 3 ? undefined : (bytes) => mutate(bytes, random));
+      await stage.run(1);
+      stage.end.say(mutate(samples[i % 2], random));
+      stage.end.events.message(Uint8Array.of(1, ...mutate(streamed(5, 1, 1).subarray(1), random)));
+      await stage.run(2);
+      outcomes.add(client.error?.code);
+    } catch (error) {
+      assert.equal(error.name, "TandemError");
+    }
+  }
+  assert.deepEqual(outcomes, new Set([undefined, "protocol_error"]));
+});
