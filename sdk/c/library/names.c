@@ -3,8 +3,9 @@
 // Code generated from tandem.h by internal/glue. DO NOT EDIT.
 
 #include "tandem.h"
+#include "thread.h"
 
-const char *tandem_status_name(tandem_status status) {
+EXPORTED const char *tandem_status_name(tandem_status status) {
     switch (status) {
     case TANDEM_OK: return "ok";
     case TANDEM_NONE: return "none";

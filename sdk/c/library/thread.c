@@ -44,6 +44,6 @@ static const char *kept(int slot) {
     return slots && slots[slot] ? slots[slot] : "";
 }
 
-const char *tandem_last_error(void) { return kept(SLOT_ERROR); }
-const char *tandem_last_limit(void) { return kept(SLOT_LIMIT); }
-double tandem_flat_status(void) { return *kept(SLOT_FLAT_STATUS); }
+EXPORTED const char *tandem_last_error(void) { return kept(SLOT_ERROR); }
+EXPORTED const char *tandem_last_limit(void) { return kept(SLOT_LIMIT); }
+EXPORTED double tandem_flat_status(void) { return *kept(SLOT_FLAT_STATUS); }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/tandem/tandem"
@@ -18,7 +19,9 @@ type Inputs struct {
 	sync *motion.InputSync[cells, cells]
 	// stepping is the body that the present event asks C to move.
 	stepping *cells
-	closed   bool
+	// driven has this peer's bodies as the last poll left them. Asking sync for one may step.
+	driven map[tandem.Object]cells
+	closed bool
 }
 
 func (*Inputs) kind() string { return "input sync" }
@@ -36,7 +39,7 @@ func SyncInputs(c *Client, kind string, r Rules) (Handle, error) {
 	if c.room == nil {
 		return 0, errNoRoom
 	}
-	s := &Inputs{mover: mover{client: c, room: c.room, objectKind: kind}, body: r.Body, input: r.Input}
+	s := &Inputs{mover: mover{client: c, room: c.room, objectKind: kind}, body: r.Body, input: r.Input, driven: map[tandem.Object]cells{}}
 	body, badBody := s.body.structure("body")
 	input, err := s.input.structure("input")
 	if err = errors.Join(badBody, err, c.loop.checkRoom()); err != nil {
@@ -103,8 +106,20 @@ func (s *Inputs) drive(object uint64, l layout, name string, numbers []float64, 
 	case !o.Mine():
 		return fault.New(fault.NotOwner, "object %d belongs to another peer; take it first", object)
 	}
-	s.later(func() error { return do(o, packed) })
+	s.later(func() error {
+		defer s.remember(o)
+		return do(o, packed)
+	})
 	return nil
+}
+
+func (s *Inputs) remember(o tandem.Object) {
+	if _, known := s.driven[o]; !known {
+		maps.DeleteFunc(s.driven, func(other tandem.Object, _ cells) bool { return !other.Mine() })
+	}
+	if body := s.sync.Body(o); body != nil {
+		s.driven[o] = *body
+	}
 }
 
 func InputsSet(s *Inputs, object uint64, input []float64) error {
@@ -142,7 +157,12 @@ func InputsGetBody(s *Inputs, object uint64) (Numbers, error) {
 	if err := s.readable(); err != nil {
 		return Numbers{}, err
 	}
-	if body := s.sync.Body(objectIn(s.room, object)); body != nil {
+	o := objectIn(s.room, object)
+	if o.Mine() {
+		if body, known := s.driven[o]; known {
+			return Numbers{s.body.unpack(&body)}, nil
+		}
+	} else if body := s.sync.Body(o); body != nil {
 		return Numbers{s.body.unpack(body)}, nil
 	}
 	return Numbers{}, errNone

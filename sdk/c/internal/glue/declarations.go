@@ -74,8 +74,8 @@ func (c constant) spelling() string { return strings.ToLower(strings.TrimPrefix(
 
 func (h *header) statusNames() string {
 	var t text
-	t.line("//go:build cgo\n\n%s#include \"tandem.h\"\n", generated)
-	t.line("const char *tandem_status_name(tandem_status status) {\n    switch (status) {")
+	t.line("//go:build cgo\n\n%s#include \"tandem.h\"\n#include \"thread.h\"\n", generated)
+	t.line("EXPORTED const char *tandem_status_name(tandem_status status) {\n    switch (status) {")
 	for _, c := range h.constants {
 		if c.status {
 			t.line("    case %s: return %q;", c.name, c.spelling())
