@@ -14,6 +14,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		".":                                   libraries + `|tandem/(server|internal/(relay|lobby|sim|netsim))`,
 		"./server":                            libraries + `|tandem$|tandem/internal/(sim|netsim)`,
 		"./internal/relay ./internal/session": shells,
+		"./sdk/c/library":                     libraries,
 	} {
 		for _, dependency := range goList(t, append([]string{"-deps"}, strings.Fields(packages)...)...) {
 			if regexp.MustCompile(banned).MatchString(dependency) {
