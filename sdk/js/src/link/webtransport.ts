@@ -52,7 +52,7 @@ export function openWebTransport(place: Place, events: SocketEvents): Socket {
     // Safari has only the first, and the others only the second.
     datagrams = (lane.createWritable?.() ?? lane.writable).getWriter();
     send(Uint8Array.of(Message.Open));
-    drain(lane.readable, events.datagram).catch(ignore);
+    drain(lane.readable, (bytes) => events.datagram(bytes)).catch(ignore);
     let rest = nothing;
     await drain(both.readable, (bytes) => {
       rest = write().raw(rest).raw(bytes).done();
