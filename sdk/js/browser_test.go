@@ -19,7 +19,10 @@ const (
 	}`
 	neverReady = `Object.defineProperty(WebTransport.prototype, "ready", {value: new Promise(() => {})})`
 	// The example's first orb is at (480, 470).
-	goToOrb = `document.querySelector("canvas").onpointermove({offsetX: 480, offsetY: 470})`
+	goToOrb = `{
+		const canvas = document.querySelector("canvas"), zoom = canvas.clientWidth / canvas.width;
+		canvas.onpointermove({offsetX: 480 * zoom, offsetY: 470 * zoom});
+	}`
 )
 
 func TestTheExampleIsPlayedInChromiumOverBothTransports(t *testing.T) {

@@ -47,11 +47,6 @@ export const connect = (address: string, options?: Options): Client => new Clien
 
 /** One connection to a server. It is in at most one room at a time. */
 export class Client {
-  /**
-   * While this is set, events are handled as they arrive. `poll` clears it, and from then on the room changes only
-   * inside `poll`. Set it again when the frames stop, as for a menu.
-   */
-  automatic = true;
   /** Settles when the server has first accepted the client, or that has failed. */
   readonly ready: Promise<void>;
   /** Why the connection ended, if it has. */
@@ -67,6 +62,7 @@ export class Client {
   #finish!: () => void;
   #cancelTimer?: () => void;
   #told?: "connected" | "reconnecting";
+  #automatic = true;
   #stirred = false;
   #reading = false;
   #frameLength = 0;
@@ -89,6 +85,16 @@ export class Client {
       this.flush();
     });
     this.#finished = new Promise<void>((resolve) => (this.#finish = resolve)).then(forgetUnload);
+    this.stir();
+  }
+
+  /**
+   * While this is set, events are handled as they arrive. `poll` clears it, and from then on the room changes only
+   * inside `poll`. Set it again when the frames stop, as for a menu.
+   */
+  get automatic(): boolean { return this.#automatic; }
+  set automatic(automatic: boolean) {
+    this.#automatic = automatic;
     this.stir();
   }
 
@@ -165,7 +171,7 @@ export class Client {
   poll(): void {
     const { pulse } = this.#session;
     const now = this.network.now();
-    this.automatic = false;
+    this.#automatic = false;
     if (pulse.paused || this.#reading) return;
     this.#frameLength = now - pulse.polledAt;
     this.#read(now);
@@ -205,7 +211,7 @@ export class Client {
     this.#stirred = true;
     queueMicrotask(() => {
       const { outbox, pulse } = this.#session;
-      if (!this.automatic) outbox.endFrame(this.network.now(), pulse.polledAt, this.#frameLength);
+      if (!this.#automatic) outbox.endFrame(this.network.now(), pulse.polledAt, this.#frameLength);
       this.#run();
       this.#stirred = false;
     });
@@ -217,7 +223,7 @@ export class Client {
     const { pulse } = session;
     const now = this.network.now();
     let deadline = Infinity;
-    if (this.automatic && !pulse.paused) {
+    if (this.#automatic && !pulse.paused) {
       if (!this.network.hidden()) pulse.polledAt = now;
       this.#frameLength = 0;
       if (timed || now >= this.#holdUntil) this.#holdUntil = this.#read(now) ? 0 : now + idleFrame;
@@ -229,7 +235,7 @@ export class Client {
     deadline = min(deadline, session.advance(later));
     if (session.error) {
       this.#finish();
-      deadline = this.automatic && !pulse.paused && !this.error ? now : Infinity;
+      deadline = this.#automatic && !pulse.paused && !this.error ? now : Infinity;
     }
     this.#cancelTimer?.();
     if (deadline < Infinity) this.#cancelTimer = this.network.after(Math.max(deadline - later, 0), () => this.#run(true));

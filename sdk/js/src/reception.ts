@@ -63,7 +63,7 @@ export class Reception {
     const { inbox, pulse } = this.#session;
     if (this.replica?.catchingUp) catchUp(this.replica);
     this.#tend();
-    for (let frame; !pulse.paused && (frame = inbox.take()); ) {
+    for (let frame; !pulse.paused && !this.#client.error && (frame = inbox.take()); ) {
       const [type, body] = frame;
       if (!stalled || type !== Frame.Delivered) this.#readFrame(type, new Reader(body));
       if (type === Frame.Entered) return false;
@@ -77,6 +77,7 @@ export class Reception {
       replica?.streams.take(value);
     }
     this.#inRoom?.emit("polled", undefined);
+    this.#inRoom?.reportProblems();
     return true;
   }
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encode, field, InputSender, message, roomProperty, syncInputs } from "../dist/index.js";
+import { encode, field, InputSender, message, Receiver, roomProperty, Sender, syncInputs, track } from "../dist/index.js";
 import { mutate, seeded } from "./seeded.js";
-import { answer, commit, errand, owned, spawned, Stage, streamed, types, written } from "./stage.js";
+import { answer, commit, despawned, errand, frame, owned, spawned, Stage, streamed, types, write, written } from "./stage.js";
 
 async function enter() {
   const stage = new Stage();
@@ -102,6 +102,66 @@ test("a new owner of a synced body carries on from the last one's", async () => 
   server.say(commit(1, owned(5, 1, encode(packet))));
   dogs.set(dog, {});
   assert.ok(Math.abs(dogs.body(dog).x - 1.02) < 0.02 && Math.abs(dogs.get(dog).position.x - drawn) < 0.02);
+});
+
+test("an object that is no longer set is told to have stopped", async () => {
+  const { stage, server, room } = await enter();
+  const dogs = track(room, "dog");
+  server.say(commit(1, spawned(5, 1)));
+  const dog = room.object(5);
+  const speed = () => {
+    const receiver = new Receiver(20, { predict: true });
+    receiver.receive(0, 0, dog.stream.decode());
+    return Math.round(receiver.at(0).velocity.x);
+  };
+  for (let i = 0; i < 10; i++) {
+    dogs.set(dog, { position: { x: i / 10 } });
+    await stage.run(20);
+  }
+  assert.equal(speed(), 5);
+  await stage.run(300);
+  assert.equal(speed(), 0);
+});
+
+test("a despawn that is shown in step waits for the drawn object", async () => {
+  const { stage, server, room } = await enter();
+  const dogs = track(room, "dog", { delay: 300 });
+  let poofAt;
+  room.on("despawned", ({ object }) => dogs.inStep(object, () => (poofAt = room.time)));
+  await stage.run(500);
+  server.say(commit(3, spawned(5, 3)));
+  server.events.message(streamed(5, 1, new Sender(20).set(500, { position: { x: 1 } }), 500));
+  server.say(commit(3, despawned(5, 500)));
+  await stage.run(250);
+  assert.deepEqual([[...dogs].length, poofAt], [1, undefined]);
+  await stage.run(150);
+  assert.ok(![...dogs].length && poofAt >= 800 && poofAt <= 860, `${poofAt}`);
+});
+
+test("a join that a crash has lost is made again", async () => {
+  const { stage, server, client, room } = await enter();
+  room.leave();
+  const failure = assert.rejects(client.join("Cats"), { code: "room_not_found" });
+  server.say(frame(types.removed, write().uint(3, 0).flags(true)));
+  await stage.run();
+  assert.deepEqual(server.sent(types.join).map((join) => join.uint()), [1, 3, 4]);
+  server.say(answer(4, "room_not_found"));
+  await failure;
+});
+
+test("a handler that closes the client is the last, and its requests still go out", async () => {
+  const { stage, server, client, room } = await enter();
+  const levels = [];
+  room.onProperty("level", (level) => {
+    levels.push(level);
+    room.send("bye", 0);
+    client.close();
+  });
+  server.say(commit(3, written("level", 1)), commit(3, written("level", 2)));
+  await stage.run(100);
+  assert.deepEqual([levels, server.sent(types.update).length, server.closed], [[1], 1, false]);
+  server.ack();
+  assert.ok(server.closed);
 });
 
 test("whatever a server sends, the client goes on or ends with protocol_error", async () => {

@@ -6,7 +6,7 @@ import { Reader } from "../dist/wire/reader.js";
 import { frame, write } from "../dist/wire/writer.js";
 
 export { frame, write };
-export const types = { ping: 2, hello: 16, welcome: 17, answer: 18, entered: 19, commit: 20, redirect: 27, join: 64, update: 66 };
+export const types = { ping: 2, hello: 16, welcome: 17, answer: 18, entered: 19, commit: 20, removed: 21, redirect: 27, join: 64, update: 66 };
 const settle = () => new Promise(setImmediate);
 
 /** The server's end of a socket. */
@@ -97,6 +97,7 @@ export const answer = (id, code) => frame(types.answer, (code ? write().uint(id)
 export const written = (key, value) => frame(4, write().uint(1, 0, 0).text(key).uint(0).bytes(encode(value)));
 export const spawned = (id, owner) => frame(5, write().uint(id, owner, 0).text("dog").text().text().uint(0).bytes());
 export const owned = (id, owner, value) => frame(7, write().uint(id, owner, 2).bytes(value).u64(0).time(0));
+export const despawned = (id, moment) => frame(6, write().uint(id).moment(moment));
 export const errand = (number, value) => frame(11, write().uint(0, number, 3, 0).text("coin").bytes(encode(value)));
 export const streamed = (object, sequence, value, at = 0) =>
   Uint8Array.of(1, ...frame(1, write().uint(1, 0).moment(at).uint(object, 1, sequence).int(0).bytes(encode(value))));

@@ -9,7 +9,10 @@ import { Synced } from "./synced.js";
 /** Starts to move the objects of a kind by their owners' input, and takes over their streams. */
 export function syncInputs<const B extends Shape, const I extends Shape>(room: Room, kind: string, rules: Rules<B, I>): InputSync<B, I> {
   compile(rules);
-  return new InputSync(room, kind, (object) => new Synced(object, rules));
+  const sync = new InputSync<B, I>(room, kind, (object) => new Synced(object, rules));
+  // An object is drawn until the moment of its end.
+  room.on("despawned", ({ object }) => sync.followed.has(object) && sync.inStep(object, () => undefined));
+  return sync;
 }
 
 /** The methods that move an object are for one that this peer owns, and throw if they cannot. */

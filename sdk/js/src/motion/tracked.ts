@@ -15,6 +15,8 @@ import { zero } from "./vector.js";
 const mostAhead = 250;
 /** An object that is not set for this long, and for three of its usual intervals, has stopped. */
 const idleAfter = 100;
+/** By then a stop has been told often enough. */
+const haltRepeats = 1000;
 /** With a fixed tick, each pose closes this share of the gap to room time. */
 const tickPull = 0.01;
 
@@ -39,6 +41,8 @@ export class Tracked implements Followed {
   #touched = 0;
   #interval = 0;
   #idlePolls = 0;
+  /** The last owner is known to have left it at rest. */
+  #settled = false;
 
   constructor(object: RoomObject, rate: number, options: MotionOptions) {
     this.#object = object;
@@ -62,6 +66,7 @@ export class Tracked implements Followed {
     this.#sender = this.#pose = undefined;
     this.#touched = replica.frameTime;
     this.#idlePolls = this.#interval = 0;
+    this.#settled = false;
     // A value that comes with the change has been under way for an unknown time.
     offer(this.#object, (packet) => this.receive(packet, false));
     if (pose) this.#receiver.takeOver(pose, replica.frameTime);
@@ -104,14 +109,16 @@ export class Tracked implements Followed {
     if (!this.#mine || ++this.#idlePolls < 2 || now - this.#touched <= max(idleAfter, 3 * this.#interval)) return;
     const latest = this.#sender?.latest;
     if (latest) {
-      this.close(now);
+      const sent = this.#sender!.sent;
+      if (!sent || !resting(sent) || now - this.#touched < haltRepeats) this.close(now);
       // A rider that is no longer set moves with its carrier, and is left in the world if that is despawned.
       const carrier = this.#settings.carrier(latest.carrier);
       if (carrier) this.#pose = { ...this.#pose!, ...placed(toWorld({ ...latest, velocity: zero }, carrier)) };
       else if (latest.carrier && !this.#object.replica.objects.has(latest.carrier)) this.set({ ...this.#pose, velocity: zero, teleport: false }, now);
-    } else if (this.#object.streamTime < this.#touched) {
+    } else if (!this.#settled && this.#object.streamTime < this.#touched) {
       const [u, pose] = [this.#streamed(), this.show(now)];
-      if (u && pose && (!resting(u) || u.carrier)) this.set({ ...pose, velocity: zero }, now);
+      this.#settled = !u || (resting(u) && !u.carrier);
+      if (pose && !this.#settled) this.set({ ...pose, velocity: zero }, now);
     }
   }
 

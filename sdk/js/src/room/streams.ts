@@ -56,7 +56,10 @@ export class Streams {
   /** Applies the value that was waiting for the object, if any. */
   catchUp(object: RoomObject): void {
     const value = this.#early.get(object.id);
-    if (value && value.generation <= object.generation && this.#early.delete(object.id)) this.refresh(object, value, value.generation);
+    if (!value || value.generation > object.generation) return;
+    this.#early.delete(object.id);
+    // It may have come before there was any room time.
+    this.refresh(object, { ...value, arrived: this.#replica.time }, value.generation);
   }
 
   /**
