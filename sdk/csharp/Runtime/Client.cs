@@ -109,8 +109,8 @@ namespace Tandem
             lock (Gate) Session.SetToken(token);
         }
 
-        /// <summary>Breaks the connection as a fault of the network would, to test a game. It then resumes.</summary>
-        public void Drop()
+        /// <summary>Breaks the connection and resumes on a new one, as when the device has changed its network.</summary>
+        public void Reconnect()
         {
             lock (Gate) Session.Drop();
             Flush();
