@@ -26,7 +26,7 @@ namespace Tandem.Links
             Keyless = pinned ? text.Substring(0, hash) : text;
             Key = pinned ? text.Substring(hash + 1) : null;
             scheme = separator < 0 ? "" : text.Substring(0, separator).ToLowerInvariant();
-            string url = separator < 0 ? "tandem://" + (Keyless.StartsWith(":", StringComparison.Ordinal) ? "127.0.0.1" : "") + Keyless : Keyless;
+            string url = separator < 0 ? "tandem://" + (Keyless.Length > 0 && Keyless[0] == ':' ? "127.0.0.1" : "") + Keyless : Keyless;
             if (!Uri.TryCreate(url, UriKind.Absolute, out Uri uri) || uri.Host.Length == 0 || uri.UserInfo.Length > 0 || uri.Port == 0 || Key?.Length == 0 ||
                 (scheme.Length == 0 ? uri.AbsolutePath.Length > 1 : scheme != "ws" && !HasTls))
                 throw new TandemException(ErrorCode.BadRequest, $"\"{text}\" is not a server's address; write it as host:port, https://host/prefix, wss://host/prefix or ws://host:port");

@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics.CodeAnalysis;
 using System.IO;
 using System.Net;
 using System.Net.Security;
@@ -11,6 +12,7 @@ using Tandem.Wire;
 namespace Tandem.Links
 {
     /// <summary>A WebSocket on two threads of its own: one connects and reads, and one writes.</summary>
+    [SuppressMessage("Design", "CA1001", Justification = "Its threads dispose the socket, after Close.")]
     sealed class TcpWebSocket : IMessageSocket
     {
         const int MostWaiting = 4 << 20, ClosingMillis = 1000;

@@ -1,0 +1,58 @@
+using System;
+using UnityEngine;
+
+namespace Tandem.Unity
+{
+    /// <summary>Owns a client, polls it before other scripts update, and sends after them. Keep it across scenes with DontDestroyOnLoad.</summary>
+    [DefaultExecutionOrder(-1000), AddComponentMenu("Tandem/Connection")]
+    public sealed class TandemConnection : MonoBehaviour
+    {
+        public string Address = "localhost:7777", App = "demo", PlayerName = "";
+        public Transport Transport;
+
+        Client client;
+        Room announced;
+
+        /// <summary>Raised for each room that the client enters, before that room's first event.</summary>
+        public event Action<Room> Entered;
+
+        /// <summary>It connects, with the fields above, when it is first used. Set it for other options; the component then owns that one.</summary>
+        public Client Client
+        {
+            get => client = client ?? Client.Connect(Address, new ClientOptions { App = App, Version = Application.version, Name = PlayerName, Transport = Transport });
+            set
+            {
+                if (client != value) client?.Dispose();
+                client = value;
+            }
+        }
+
+        /// <summary>The room that the client is in, or null.</summary>
+        public Room Room => client?.Room;
+
+        void Update()
+        {
+            Announce(); // a script may have waited for a join
+            client?.Poll();
+            Announce();
+        }
+
+        // The connection's own LateUpdate would come before that of every other script.
+        void Awake() => gameObject.AddComponent<TandemFlusher>().Connection = this;
+
+        internal void Flush() => client?.Flush();
+
+        void OnApplicationPause(bool paused)
+        {
+            if (paused) client?.Pause();
+            else client?.Unpause();
+        }
+
+        void OnDestroy() => Client = null;
+
+        void Announce()
+        {
+            if (announced != Room && (announced = Room) != null) Entered?.Invoke(announced);
+        }
+    }
+}
