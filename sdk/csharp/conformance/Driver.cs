@@ -86,7 +86,7 @@ namespace Tandem.Conformance
         }
 
         static async Task<Record> Gives<T>(Task<T> task, Func<T, Record> describe) => describe(await task);
-        static Task<Record> Gives<T>(string key, Task<T> task) => Gives(task, result => new Record { [key] = result });
+        static Task<Record> Gives<T>(string key, Task<T> task) => Gives(task, result => new Record { { key, result } });
 
         static Task<Record> AtOnce(Action action)
         {
