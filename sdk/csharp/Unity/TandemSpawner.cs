@@ -62,6 +62,7 @@ namespace Tandem.Unity
             TandemTransform moves = prefab.GetComponent<TandemTransform>();
             if (!trackers.TryGetValue(thing.Kind, out Tracker tracker)) trackers[thing.Kind] = tracker = new Tracker(room, thing.Kind, moves != null ? moves.Options : null);
             TandemObject instance = tracker.TryGet(thing, out Pose pose) ? Instantiate(prefab, pose.Position.ToUnity(), pose.Rotation.ToUnity()) : Instantiate(prefab);
+            DontDestroyOnLoad(instance.gameObject); // it lasts as long as its object, whatever scene is loaded
             instances[thing] = instance;
             instance.Bind(thing, tracker);
         }

@@ -15,14 +15,14 @@ namespace Tandem.Links
     [SuppressMessage("Design", "CA1001", Justification = "Its threads dispose the socket, after Close.")]
     sealed class TcpWebSocket : IMessageSocket
     {
-        const int MostWaiting = 4 << 20, ClosingMillis = 1000;
+        const int UsualBytes = 4 << 10, MostWaiting = 4 << 20, ClosingMillis = 1000;
         static readonly RandomNumberGenerator Random = RandomNumberGenerator.Create();
 
         readonly object gate = new object();
         readonly Uri url;
         readonly RealNetwork network;
         readonly byte[] mask = new byte[4];
-        Writer arrived = new Writer(), taken = new Writer(), queued = new Writer();
+        Writer arrived = new Writer(UsualBytes), taken = new Writer(UsualBytes), queued = new Writer(UsualBytes);
         Socket socket;
         Stream stream;
         bool closing, aborted;
@@ -111,7 +111,7 @@ namespace Tandem.Links
 
         void RunWriter() => Guard(() =>
         {
-            for (var leaving = new Writer(); ; stream.Write(leaving.Array, 0, leaving.Length))
+            for (var leaving = new Writer(UsualBytes); ; stream.Write(leaving.Array, 0, leaving.Length))
             {
                 lock (gate)
                 {

@@ -76,8 +76,11 @@ namespace Tandem.Sessions
         long RecentUplink()
         {
             ups.Clear();
-            for (int i = Math.Max(readings.Count - UplinkReadings, 0); i < readings.Count; i++) ups.Add(readings[i].Up);
-            ups.Sort();
+            for (int i = Math.Max(readings.Count - UplinkReadings, 0); i < readings.Count; i++)
+            {
+                int place = ups.BinarySearch(readings[i].Up); // List.Sort makes garbage under Mono
+                ups.Insert(place < 0 ? ~place : place, readings[i].Up);
+            }
             return ups[(int)(UplinkQuantile * (ups.Count - 1))];
         }
 

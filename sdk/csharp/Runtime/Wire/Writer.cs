@@ -12,6 +12,8 @@ namespace Tandem.Wire
         public byte[] Array = System.Array.Empty<byte>();
         public int Length;
 
+        public Writer(int capacity = 0) { Reserve(capacity); }
+
         public Reader Read() => new Reader(Array, 0, Length);
         public byte[] ToArray() => Read().Rest();
 

@@ -48,6 +48,8 @@ namespace UnityEngine
             return clone.GetComponent<T>();
         }
 
+        public static void DontDestroyOnLoad(GameObject target) { }
+
         public static void Destroy(GameObject target)
         {
             GameObject.Scene.Remove(target);
