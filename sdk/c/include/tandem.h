@@ -826,6 +826,9 @@ tandem_status tandem_inputs_set(tandem_inputs inputs, tandem_id object, const do
 tandem_status tandem_inputs_set_body(tandem_inputs inputs, tandem_id object, const double *body, size_t body_count);
 tandem_status tandem_inputs_teleport(tandem_inputs inputs, tandem_id object, const double *body, size_t body_count);
 
+/* In place of tandem_inputs_set(), for an engine that keeps the fixed tick: asks for exactly one step. */
+tandem_status tandem_inputs_step(tandem_inputs inputs, tandem_id object, const double *input, size_t input_count);
+
 /* The pose to draw and the body as shown, or TANDEM_NONE. The last is as for a tracker. */
 tandem_status tandem_inputs_get(tandem_inputs inputs, tandem_id object, tandem_pose *pose);
 tandem_status tandem_inputs_get_body(tandem_inputs inputs, tandem_id object, tandem_numbers *body);

@@ -1003,6 +1003,15 @@ func tandem_inputs_teleport(inputs C.tandem_inputs, object C.tandem_id, body C.c
 	return
 }
 
+//export tandem_inputs_step
+func tandem_inputs_step(inputs C.tandem_inputs, object C.tandem_id, input C.const_double_p, input_count C.size_t) (result C.tandem_status) {
+	var c call
+	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
+	err := api.InputsStep(use[*api.Inputs](&c, api.Handle(inputs)), uint64(object), sliceIn("input", unsafe.Pointer(input), input_count, func(x C.double) float64 { return float64(x) }))
+	c.err = err
+	return
+}
+
 //export tandem_inputs_get
 func tandem_inputs_get(inputs C.tandem_inputs, object C.tandem_id, pose C.tandem_pose_p) (result C.tandem_status) {
 	var c call

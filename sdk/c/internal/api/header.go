@@ -625,6 +625,7 @@ func functions() map[string]any {
 		"inputs_set":          InputsSet,
 		"inputs_set_body":     InputsSetBody,
 		"inputs_teleport":     InputsTeleport,
+		"inputs_step":         InputsStep,
 		"inputs_get":          InputsGet,
 		"inputs_get_body":     InputsGetBody,
 		"inputs_in_step":      InputsInStep,

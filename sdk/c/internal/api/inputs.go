@@ -126,6 +126,10 @@ func InputsSet(s *Inputs, object uint64, input []float64) error {
 	return s.drive(object, s.input, "input", input, func(o tandem.Object, input cells) error { return s.sync.Set(o, input) })
 }
 
+func InputsStep(s *Inputs, object uint64, input []float64) error {
+	return s.drive(object, s.input, "input", input, func(o tandem.Object, input cells) error { return s.sync.Step(o, input) })
+}
+
 func InputsTeleport(s *Inputs, object uint64, body []float64) error {
 	return s.drive(object, s.body, "body", body, func(o tandem.Object, body cells) error { return s.sync.Teleport(o, body) })
 }

@@ -69,6 +69,18 @@ func TestAGoPeerRunsTheSameInputsAsACPeer(t *testing.T) {
 	w.equal("steps once it is closed inside one", len(bo.seen(EventStep)), 1)
 }
 
+func TestAnEngineAsksForOneStepAtATime(t *testing.T) {
+	w := newWorld(t)
+	ada := w.join("Ada")
+	walkers := ada.syncWalkers()
+	object := w.await(ada, must(Spawn(ada.Client, "walker", SpawnOptions{}))).Object
+	check(InputsSetBody(walkers, object, []float64{0, 0, 40}))
+	check(InputsStep(walkers, object, []float64{1}))
+	check(InputsStep(walkers, object, []float64{1}))
+	w.run(time.Second)
+	w.equal("the body", [3]float64(must(InputsGetBody(walkers, object)).Items), [3]float64{1, 0.2, 42})
+}
+
 func TestAnEventWaitsForTheDrawnObject(t *testing.T) {
 	w := newWorld(t)
 	ada, bo := w.join("Ada"), w.join("Bo")
