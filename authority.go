@@ -38,7 +38,8 @@ func (a authority) Cast(to PeerID, bytes []byte) {
 	c.castFrame = protocol.Payload{Visit: r.visit, Peer: to, Bytes: bytes}.AppendCast(c.castFrame[:0])
 	core, now := c.pump.Lock()
 	defer c.pump.Unlock()
-	if !core.CastTo(now, to, c.castFrame) {
+	// A host that the server may be about to depose must not show ticks that its successor will undo.
+	if !r.direct || r.IsHost() && core.ServerSilent(now) || !core.CastTo(now, to, c.castFrame) {
 		core.Cast(now, c.castFrame)
 	}
 }

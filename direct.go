@@ -29,15 +29,15 @@ func (p Peer) Direct() (roundTrip time.Duration, direct bool) {
 // meet tells the session who is in the room.
 func (r *Room) meet() {
 	if r.direct && !r.leaving {
-		core, _ := r.client.pump.Lock()
+		core, now := r.client.pump.Lock()
 		defer r.client.pump.Unlock()
-		core.Meet(&r.state, r.self)
+		core.Meet(now, &r.state, r.self)
 	}
 }
 
 func changesNeighbours(change room.Change) bool {
 	switch change.(type) {
-	case *room.Joined, *room.Left, *room.Watched, *room.Appointed:
+	case *room.Joined, *room.Left, *room.Watched, *room.Moved, *room.Appointed:
 		return true
 	}
 	return false
@@ -77,14 +77,10 @@ func (r *Room) takeDirectCast(frame protocol.Frame) {
 		return
 	}
 	if sent, err := r.state.Address(l, from, cast.Round, &cast.Send); err == nil && slices.Contains(sent.To, r.self) {
+		r.inDirectCast = true
 		r.delivered(&protocol.Delivered{Visit: visit, Sent: *sent})
+		r.inDirectCast = false
 	}
-}
-
-// mayTakeDirect refuses a value that is ahead of the state too: the server passes on the last.
-func (r *Room) mayTakeDirect(object *room.Object, v *protocol.StreamValue) bool {
-	return object != nil && r.state.Writer(object) == v.From && v.Generation == object.Generation &&
-		r.Self().Watches(object.Zone) && room.CheckStream(r.client.limits, v.Value) == nil
 }
 
 // A change of owner carries the server's value, which is older than one that came directly.

@@ -31,6 +31,9 @@ func (c *Client) readInbox() (finished bool) {
 	if c.joining != nil {
 		room = c.joining.room
 	}
+	if room != nil {
+		room.retryHeld()
+	}
 	for i := 0; room != nil && i < len(c.inbox.Values) && c.inbox.Visit == room.visit; i++ {
 		room.takeValue(&c.inbox.Values[i])
 	}

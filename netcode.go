@@ -31,6 +31,11 @@ func (n netcode) EventTime() time.Duration {
 	return 0
 }
 
+func (n netcode) EventDetoured(id ObjectID) bool {
+	_, direct := Object{n.room, id}.Owner().Direct()
+	return direct && !n.room.inDirectCast
+}
+
 func (n netcode) Period() time.Duration { return n.room.state.Period() }
 
 func (n netcode) AfterPoll(f func()) (remove func()) {

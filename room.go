@@ -42,6 +42,9 @@ type Room struct {
 	// direct is set if this peer may have direct paths here.
 	direct      bool
 	provisional []provisional
+	// inDirectCast is set while a message that came on a path is handled.
+	inDirectCast bool
+	held         heldValues
 	// inherited is the hand-over for this peer's present or coming term as host.
 	inherited protocol.Inherited
 	// attachments are the netcode packages' own.

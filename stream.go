@@ -125,7 +125,9 @@ func (s StreamOf[T]) Handle(r *Room, f func(o Object, v T)) (remove func()) {
 func (r *Room) takeValue(v *protocol.StreamValue) {
 	object := r.state.Objects.Get(v.Object)
 	switch {
-	case r.ended || v.From != 0 && !r.mayTakeDirect(object, v):
+	case r.ended:
+	case v.From != 0 && !r.mayTakeDirect(object, v):
+		r.holdDirect(object, v)
 	case object == nil && uint64(v.Object) > r.state.LastID, object != nil && v.Generation > object.Generation:
 		r.keepEarly(v)
 	case object != nil && r.refresh(object, v):

@@ -174,7 +174,7 @@ func newYard(t testing.TB, options tandemtest.Options) *yard {
 // enter brings a peer into the room, with no game yet.
 func (y *yard) enter(options tandem.RoomOptions) *yardPeer {
 	y.t.Helper()
-	p := &yardPeer{Client: y.Connect(tandem.Options{App: "yard", HostKey: "key"}), yard: y}
+	p := &yardPeer{Client: y.Connect(tandem.Options{App: "yard", HostKey: "key", DirectPaths: options.DirectPaths}), yard: y}
 	var err error
 	if p.room, err = p.JoinOrCreate("yard", options).Wait(y.t.Context()); err != nil {
 		y.t.Fatal(err)

@@ -21,6 +21,7 @@ type gauge struct {
 	wanted, lastArrival time.Duration
 	// readings is a ring of the delays that would have been just enough.
 	readings, sorted [gaugeWindow]time.Duration
+	detour           detour
 }
 
 func (g *gauge) note(arrived, needed time.Duration) {
@@ -37,6 +38,7 @@ func (g *gauge) note(arrived, needed time.Duration) {
 	*slot, g.lastArrival = needed, arrived
 	g.taken++
 	g.wanted = min(sorted[int(gaugeQuantile*float64(len(sorted)-1))]+gaugeMargin, needed+stallAllowance)
+	g.wanted = g.detour.lengthen(arrived, g.wanted)
 }
 
 // A playhead is the time being shown. It changes its delay by running a little fast or

@@ -34,6 +34,7 @@ type inputDelay struct {
 	latenesses      [latenessWindow]time.Duration
 	count           int
 	current, target time.Duration
+	detour          detour
 }
 
 // observe notes how long after its tick a change arrived.
@@ -54,8 +55,8 @@ func (d *inputDelay) observe(lateness time.Duration) {
 }
 
 // follow moves the delay towards its target as time passes.
-func (d *inputDelay) follow(elapsed time.Duration) {
-	gap := d.target - d.current
+func (d *inputDelay) follow(now, elapsed time.Duration) {
+	gap := d.detour.lengthen(now, d.target) - d.current
 	if gap.Abs() > inputLeap {
 		d.current = d.target
 		return

@@ -127,7 +127,7 @@ func (r *InputReceiver[S, I]) play(now time.Duration) {
 		r.delay.current, r.now, r.running = r.delay.target, now, true
 		r.startInMidRun()
 	}
-	r.delay.follow(max(now-r.now, 0))
+	r.delay.follow(now, max(now-r.now, 0))
 	r.now = max(r.now, now)
 	r.player.playTo(r.now - r.delay.current)
 }

@@ -138,7 +138,11 @@ func (s *InputSync[S, I]) Time(o tandem.Object) time.Duration {
 // when the drawn object reaches the moment of that event: at the end of a Poll, or at
 // once if there is nothing to wait for.
 func (s *InputSync[S, I]) InStep(o tandem.Object, f func()) {
-	if b, moment := s.find(o), s.moment(); s.calls.waitsFor(o.ID()) || b != nil && !b.reached(moment) {
+	b, moment := s.find(o), s.moment()
+	if b != nil && s.rules.Delay == 0 {
+		b.receiver.delay.detour.note(s.netcode, o)
+	}
+	if s.calls.waitsFor(o.ID()) || b != nil && !b.reached(moment) {
 		s.calls.add(o.ID(), moment, f)
 	} else {
 		f()

@@ -152,8 +152,12 @@ func (t *Tracker) Time(o tandem.Object) time.Duration {
 // that was sent. A despawned object is drawn until then.
 func (t *Tracker) InStep(o tandem.Object, f func()) {
 	moment := t.netcode.EventTime()
+	e := t.follow(o)
+	if e != nil && e.receiver.gauge != nil {
+		e.receiver.gauge.detour.note(t.netcode, o)
+	}
 	// An object that vanished with its owner is drawn to the end of its path.
-	if e := t.follow(o); moment == 0 && e != nil && e.gone && len(e.receiver.path) > 0 {
+	if moment == 0 && e != nil && e.gone && len(e.receiver.path) > 0 {
 		moment = e.receiver.path.newest().at
 	}
 	t.steps.add(o.ID(), min(moment, t.netcode.FrameTime()), f)

@@ -28,9 +28,14 @@ type racer struct {
 
 func joinRace(t testing.TB, sim *tandemtest.Sim, link string, options motion.Options) *racer {
 	t.Helper()
-	r := &racer{Client: sim.ConnectOver(link, tandem.Options{}), t: t}
+	return enterRace(t, sim, sim.ConnectOver(link, tandem.Options{}), tandem.RoomOptions{}, options)
+}
+
+func enterRace(t testing.TB, sim *tandemtest.Sim, client *tandemtest.Client, room tandem.RoomOptions, options motion.Options) *racer {
+	t.Helper()
+	r := &racer{Client: client, t: t}
 	var err error
-	if r.room, err = r.JoinOrCreate("race", tandem.RoomOptions{}).Wait(t.Context()); err != nil {
+	if r.room, err = r.JoinOrCreate("race", room).Wait(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	r.karts = motion.Track(r.room, "kart", options)

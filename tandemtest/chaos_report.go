@@ -3,6 +3,7 @@ package tandemtest
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -69,7 +70,11 @@ func replayCommand(test string, seed uint64) string {
 	for part := range strings.SplitSeq(test, "/") {
 		pattern = append(pattern, "^"+strings.ReplaceAll(regexp.QuoteMeta(part), "'", `'\''`)+"$")
 	}
-	return fmt.Sprintf("%s=%d go test -run '%s' %s", seedVariable, seed, strings.Join(pattern, "/"), testPackage())
+	command := fmt.Sprintf("%s=%d go test -run '%s' %s", seedVariable, seed, strings.Join(pattern, "/"), testPackage())
+	if direct := os.Getenv(directVariable); direct != "" {
+		return directVariable + "=" + direct + " " + command
+	}
+	return command
 }
 
 // testPackage is that of the outermost call from a test file.

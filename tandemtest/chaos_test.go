@@ -79,6 +79,12 @@ func forgetfulBank(bot *tandemtest.Bot) func() {
 	}
 }
 
+func TestTheReplayCommandKeepsDirectPathsOn(t *testing.T) {
+	t.Setenv("TANDEM_CHAOS_DIRECT", "1")
+	broken := gameOf(func(bot *tandemtest.Bot) func() { return func() { bot.Fatalf("broken") } })
+	says(t, verdictOn(small(t, 1), broken), `  TANDEM_CHAOS_DIRECT=1 TANDEM_CHAOS_SEED=0 go test`)
+}
+
 func TestAGamesBugIsFoundShrunkAndReplayed(t *testing.T) {
 	options := small(t, 10)
 	options.Duration = 20 * time.Second

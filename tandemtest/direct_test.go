@@ -152,7 +152,7 @@ func TestTheRelayTakesOverFromAPathThatIsCutOrWorseAndGivesWayAgain(t *testing.T
 		s.Run(time.Second)
 		w := peers[1].watch()
 		s.SetLinkBetween(peers[0].Client, peers[1].Client, link)
-		if s.Run(8 * time.Second); directPeers(peers) != "[0 0]" || w.silent > time.Second {
+		if s.Run(8 * time.Second); directPeers(peers) != "[0 0]" || w.silent > 500*time.Millisecond {
 			t.Errorf("%s: the peers have %s paths, after a silence of %v", link, directPeers(peers), w.silent)
 		}
 		s.SetLinkBetween(peers[0].Client, peers[1].Client, "rtt=10ms")

@@ -16,6 +16,9 @@ type Netcode interface {
 	// EventTime is, in a handler of a message, property change or despawn of an object
 	// that has a stream, the sender's FrameTime when it asked. Otherwise it is zero.
 	EventTime() time.Duration
+	// EventDetoured reports whether that event came through the server, while the object's stream
+	// comes on a direct path.
+	EventDetoured(object room.ObjectID) bool
 	// Period is the time between beats.
 	Period() time.Duration
 	// AfterPoll has f called at the end of each Poll that is not paused, where

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/udp"
@@ -23,12 +24,8 @@ type Session interface {
 	Leaving(slot int) (value *protocol.StreamValue, urgent bool)
 	// RelayCost is Cost for the link to the server.
 	RelayCost() time.Duration
-}
-
-// Cost is a round trip, with a price on jitter and loss.
-func Cost(s lane.Stats) time.Duration {
-	const totalLoss = 500 * time.Millisecond
-	return s.RTT + 2*s.Jitter + time.Duration(s.Loss*float64(totalLoss))
+	// Allowance is the bytes that a peer takes from this one. Each frame counts FrameCost more.
+	Allowance() limits.Rate
 }
 
 // A failed path is tried again after a pause that doubles.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/room"
 )
@@ -35,7 +36,10 @@ func newEnd(addr string, seed byte) *end {
 func (e *end) FromPeer(time.Duration, room.PeerID, protocol.Frame) { e.frames++ }
 func (*end) Leaving(int) (*protocol.StreamValue, bool)             { return nil, false }
 func (*end) RelayCost() time.Duration                              { return time.Second }
-func (*end) Buffer() []byte                                        { return make([]byte, 0, lane.MaxPacket) }
+func (*end) Allowance() limits.Rate {
+	return limits.Rate{Count: 1 << 20, Per: time.Second, Burst: time.Second}
+}
+func (*end) Buffer() []byte { return make([]byte, 0, lane.MaxPacket) }
 func (e *end) Send(to netip.AddrPort, bytes []byte) {
 	e.sent = append(e.sent, packet{to, slices.Clone(bytes)})
 }

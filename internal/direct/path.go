@@ -12,16 +12,14 @@ import (
 )
 
 const (
-	pulseRides = 90 * time.Millisecond
-	pulseAlone = 200 * time.Millisecond
+	pulseRides     = 90 * time.Millisecond
+	pulseAlone     = 200 * time.Millisecond
+	longestSilence = pulseAlone + 50*time.Millisecond
 	// A path works while a pulse that left less than this and a round trip ago has been echoed.
 	freshEcho        = 600 * time.Millisecond
 	longestRoundTrip = 200 * time.Millisecond
 	// One that has not worked for this long is made anew.
 	deadEcho = 5 * time.Second
-	// The relay holds values for its beat and costs the operator, so a path may be a little
-	// slower than it. The gap between the two keeps a path from flapping.
-	takeMargin, leaveMargin = 5 * time.Millisecond, 15 * time.Millisecond
 )
 
 // A Path leads to one peer.
@@ -31,8 +29,9 @@ type Path struct {
 	Outbox stream.Outbox
 
 	connector
-	conn                   *udp.Conn
-	trusted, inUse, failed bool
+	choice
+	conn            *udp.Conn
+	trusted, failed bool
 
 	// pulsedAt is when the last pulse left, and echoed when the last did that has come back.
 	pulsedAt, echoed time.Duration
@@ -49,11 +48,20 @@ func newPath(now time.Duration, m *Mesh, introduction *protocol.Introduce) *Path
 // InUse reports whether what is for the peer should go this way. It is false for nil.
 func (p *Path) InUse() bool { return p != nil && p.inUse }
 
+// Suffices reports whether the path is in use, and has not just fallen silent. If it has, the
+// relay steps in before the path is given up.
+func (p *Path) Suffices(now time.Duration) bool {
+	return p.InUse() && now < p.conn.HeardAt()+longestSilence
+}
+
 // RoundTrip is for a path in use.
 func (p *Path) RoundTrip() time.Duration { return p.conn.Stats().RTT }
 
 // Send queues a datagram on a path in use.
-func (p *Path) Send(now time.Duration, datagram []byte) { p.conn.SendDatagram(now, datagram) }
+func (p *Path) Send(now time.Duration, datagram []byte) {
+	p.spend(now, len(datagram))
+	p.conn.SendDatagram(now, datagram)
+}
 
 func (p *Path) receive(now time.Duration, from netip.AddrPort, packet []byte) bool {
 	if p.puncher.receive(from, packet) {
@@ -93,6 +101,9 @@ func (p *Path) flush(now time.Duration, out lane.Output) (deadline time.Duration
 	p.failed = now >= giveUpAt || p.conn != nil && p.conn.Err() != nil
 	if p.choose(now); p.inUse {
 		deadline = min(deadline, p.staleAt())
+		if p.Suffices(now) {
+			deadline = min(deadline, p.conn.HeardAt()+longestSilence)
+		}
 	}
 	return min(deadline, giveUpAt)
 }
@@ -102,20 +113,6 @@ func (p *Path) staleAt() time.Duration {
 }
 
 func (p *Path) works(now time.Duration) bool { return p.echoed != 0 && !p.failed && now < p.staleAt() }
-
-// choose compares a round trip on the path with one through the server.
-func (p *Path) choose(now time.Duration) {
-	margin := takeMargin
-	if p.inUse {
-		margin = leaveMargin
-	}
-	if p.inUse = p.works(now); p.inUse {
-		stats := p.conn.Stats()
-		p.loss.note(now, stats)
-		stats.Loss = min(stats.Loss, p.loss.share())
-		p.inUse = Cost(stats) <= p.mesh.session.RelayCost()+p.theirs.Relay+margin
-	}
-}
 
 // Datagram implements lane.Session.
 func (p *Path) Datagram(now time.Duration, payload []byte) {
@@ -158,7 +155,11 @@ func (p *Path) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 			p.conn.SetUrgency(lane.Urgent)
 		}
 	}
-	return w.Finish(0)
+	before := len(packet)
+	if packet = w.Finish(0); len(packet) > before {
+		p.spend(now, len(packet)-before)
+	}
+	return packet
 }
 
 // Lost implements lane.Session. The relay has what a path out of use has lost.

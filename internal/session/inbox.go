@@ -77,16 +77,16 @@ func (in *Inbox) thin(l *limits.Set) {
 		}
 	}
 	in.Values, in.arena = nil, nil
-	// The server's values and the peers' each have a limit, so that no peer can push the former out.
-	excess := map[bool]int{false: -valuesPerObject * l[limits.RoomObjects], true: -l[limits.RoomObjects]}
+	// Each sender has a limit of its own, so that no peer can push another's values out.
+	excess := map[room.PeerID]int{0: -(valuesPerObject - 1) * l[limits.RoomObjects]}
 	for s := range newest {
-		excess[s.from != 0]++
+		excess[s.from]++
 	}
 	for i := range all {
 		if newest[source{all[i].Object, all[i].From}] != i {
 			continue
 		}
-		if excess[all[i].From != 0]--; excess[all[i].From != 0] < 0 {
+		if excess[all[i].From]--; excess[all[i].From] < l[limits.RoomObjects] {
 			in.addValue(&all[i])
 		}
 	}
@@ -147,11 +147,13 @@ func (c *Core) takeValues(now time.Duration, from room.PeerID, body []byte) {
 	}
 	in := &c.inbox
 	for v := (protocol.StreamValue{From: from}); values.Next(&v); {
-		v.Arrived = now
-		in.addValue(&v)
+		if v.Arrived = now; from == 0 || len(v.Value) <= c.limits[limits.StreamBytes] {
+			in.addValue(&v)
+		}
 	}
 	const fewValues = 256
-	if len(in.Values) > 2*in.thinned+fewValues && in.stale(now) {
+	flooded := from != 0 && len(in.Values) > valuesPerObject*c.limits[limits.RoomObjects]
+	if len(in.Values) > 2*in.thinned+fewValues && (flooded || in.stale(now)) {
 		in.thin(c.limits)
 	}
 }

@@ -100,8 +100,8 @@ func (c *Core) takeRedirect(now time.Duration, frame protocol.Frame) {
 func (c *Core) arrive(welcome *protocol.Welcome) {
 	if c.hello.Tenure != 0 && welcome.Tenure != c.hello.Tenure {
 		c.inbox.addFrame(protocol.Frame{Type: protocol.TypeRedirect})
-		c.offerSoon()
 	}
+	c.offerSoon()
 	if c.hello.Tenure != 0 && welcome.Clock != c.clockID {
 		c.clock = clock.Clock{}
 		c.era++

@@ -23,14 +23,16 @@ type paths struct {
 	// allowed is set in a room that has them.
 	allowed bool
 	// others and host are as the game last saw the room.
-	others []Neighbour
-	host   room.PeerID
+	others, before []Neighbour
+	self, host     room.PeerID
 	spread
 	// meters has what each peer has sent.
-	meters map[room.PeerID]*limits.Bucket
+	meters map[room.PeerID]*meter
 	// relayCost is kept for while there is no link.
 	relayCost time.Duration
 }
+
+type meter struct{ bytes, messages limits.Bucket }
 
 // A Neighbour is another peer of the room.
 type Neighbour struct {
@@ -47,10 +49,10 @@ func (c *Core) AgreeToPaths(rand io.Reader, local func() []netip.AddrPort) {
 // HasPaths reports whether the session may have direct paths in its room.
 func (c *Core) HasPaths() bool { return c.paths != nil && c.paths.allowed }
 
-// Meet says who is in the room, whenever that, the host or anybody's zones have changed.
-func (c *Core) Meet(state *room.State, self room.PeerID) {
+// Meet says who is in the room, whenever that, the host or any zones have changed.
+func (c *Core) Meet(now time.Duration, state *room.State, self room.PeerID) {
 	p := c.paths
-	p.others, p.host = p.others[:0], state.Host
+	p.before, p.others, p.self, p.host = p.others, p.before[:0], self, state.Host
 	for peer := range state.Peers.All() {
 		if peer.ID != self {
 			p.others = append(p.others, Neighbour{peer.ID, peer.Sight})
@@ -64,6 +66,7 @@ func (c *Core) Meet(state *room.State, self room.PeerID) {
 			delete(p.meters, peer)
 		}
 	}
+	c.followSight(now, state)
 	c.stirred = true
 }
 
@@ -74,7 +77,8 @@ func (c *Core) leavePaths() {
 	}
 }
 
-// offerSoon is for a room that has been entered, or a node that has not had the offer.
+// offerSoon is for a room that has been entered, and for a return: the node may not have had
+// the offer, and has introduced nobody in the meantime.
 func (c *Core) offerSoon() {
 	if c.HasPaths() {
 		c.paths.RetryAt, c.stirred = 0, true
@@ -110,14 +114,22 @@ func (c *Core) takeIntroduction(now time.Duration, frame protocol.Frame) {
 	}
 }
 
-// CastTo sends a frame on the path to a peer, and reports false if none is in use.
+// CastTo sends a frame on the path to a peer, and reports false if it is for the relay.
 func (c *Core) CastTo(now time.Duration, peer room.PeerID, frame []byte) bool {
 	path := c.Path(peer)
-	if path != nil {
-		path.Send(now, frame)
-		c.stirred = true
+	if !path.Suffices(now) {
+		return false
 	}
-	return path != nil
+	path.Send(now, frame)
+	c.stirred = true
+	return true
+}
+
+// ServerSilent reports whether the server has been quiet for longer than it is to a host, who
+// leaves it a hand-over twice a second.
+func (c *Core) ServerSilent(now time.Duration) bool {
+	const longestQuiet = 700 * time.Millisecond
+	return c.link == nil || now-c.link.HeardAt() > longestQuiet+c.link.Stats().RTT
 }
 
 // Path returns nil unless one to the peer is in use.
@@ -149,26 +161,41 @@ func (p *paths) RelayCost() time.Duration {
 	return p.relayCost
 }
 
+// rates are what the server allows a peer.
+func (p *paths) rates(peer room.PeerID) (bytes, messages limits.Rate) {
+	perSecond := func(limit limits.Limit) limits.Rate {
+		return limits.Rate{Count: p.core.limits[limit], Per: time.Second, Burst: time.Second}
+	}
+	if peer == p.host {
+		return perSecond(limits.HostByteRate), perSecond(limits.HostRequestRate)
+	}
+	return perSecond(limits.PeerByteRate), perSecond(limits.PeerRequestRate)
+}
+
+// Allowance implements direct.Session.
+func (p *paths) Allowance() limits.Rate {
+	bytes, _ := p.rates(p.self)
+	return bytes
+}
+
 // FromPeer implements direct.Session. It holds a peer to the rate that the server would.
 // What the peer may say is for the game to check, against the room as it is then.
 func (p *paths) FromPeer(now time.Duration, peer room.PeerID, frame protocol.Frame) {
-	const burst, frameCost = time.Second, 64
-	c, limit := p.core, limits.PeerByteRate
-	if peer == p.host {
-		limit = limits.HostByteRate
-	}
 	if p.meters[peer] == nil {
 		if p.meters == nil {
-			p.meters = map[room.PeerID]*limits.Bucket{}
+			p.meters = map[room.PeerID]*meter{}
 		}
-		p.meters[peer] = new(limits.Bucket)
+		p.meters[peer] = new(meter)
 	}
-	switch rate := (limits.Rate{Count: c.limits[limit], Per: time.Second, Burst: burst}); {
-	case !p.meters[peer].Allow(now, rate, len(frame.Body)+frameCost):
+	c, m := p.core, p.meters[peer]
+	switch bytes, messages := p.rates(peer); {
+	case !m.bytes.Allow(now, bytes, len(frame.Body)+direct.FrameCost):
 	case frame.Type == protocol.TypeStreams:
 		c.takeValues(now, peer, frame.Body)
-	case frame.Type == protocol.TypeCast && c.inbox.frameBytes < inboxBytes/2:
-		frame.Body = append(wire.AppendUint(wire.AppendUint(nil, c.visit), peer), frame.Body...)
+	case frame.Type == protocol.TypeCast && c.inbox.frameBytes < inboxBytes/2 && m.messages.Allow(now, messages, 1):
+		const longestHead = 16
+		body := make([]byte, 0, longestHead+len(frame.Body))
+		frame.Body = append(wire.AppendUint(wire.AppendUint(body, c.visit), peer), frame.Body...)
 		c.inbox.addFrame(frame)
 	}
 }

@@ -36,7 +36,9 @@ type outgoing struct {
 	left bool
 	// urgent is set if the value was hurried, and so holds for its resends too.
 	urgent bool
-	zone   string
+	// zone and notedAt, the time of the last write, are for direct paths.
+	zone    string
+	notedAt time.Duration
 }
 
 // BeginVisit drops what is left of the last room, and numbers the next.
@@ -83,7 +85,7 @@ func (c *Core) Publish(now time.Duration, of *room.Object, sample *room.Sample) 
 		c.schedule(now)
 	}
 	if c.HasPaths() {
-		out.zone = of.Zone
+		out.zone, out.notedAt = of.Zone, now
 		c.noteValue(now, slot)
 	}
 	return out.Sequence
@@ -209,7 +211,7 @@ func (c *Core) AppendFresh(now time.Duration, packet []byte, room int, receipt l
 		return packet
 	}
 	if c.HasPaths() && s.outbox.Len() > 0 {
-		packet = c.paths.appendBypass(packet, end-len(packet))
+		packet = c.paths.appendBypass(now, packet, end-len(packet))
 	}
 	var mark protocol.BeatMark
 	w := protocol.NewStreamsWriter(packet, end-len(packet), c.visit)

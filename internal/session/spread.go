@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/lane"
@@ -45,6 +47,35 @@ func (c *Core) noteValue(now time.Duration, slot int) {
 	}
 }
 
+// followSight sends a value again if a peer has come to see its object since the last Meet.
+// The one that the server gives that peer may be older.
+func (c *Core) followSight(now time.Duration, state *room.State) {
+	// By then the server has surely had it.
+	const settled = 4 * tricklePeriod
+	s := &c.sender
+	for id, slot := range s.slotOf {
+		out, object := s.slots.At(slot), state.Objects.Get(id)
+		if object == nil || now-out.notedAt > settled {
+			continue
+		}
+		was := out.zone
+		if out.zone = object.Zone; !c.paths.newlySeen(was, out.zone) {
+			continue
+		}
+		if s.outbox.Mark(slot); s.due == lane.Never {
+			c.schedule(now)
+		}
+		c.noteValue(now, slot)
+	}
+}
+
+func (p *paths) newlySeen(was, zone string) bool {
+	return was != "" && slices.ContainsFunc(p.others, func(other Neighbour) bool {
+		i, known := slices.BinarySearchFunc(p.before, other.Peer, func(n Neighbour, peer room.PeerID) int { return cmp.Compare(n.Peer, peer) })
+		return other.Covers(zone) && (!known || !p.before[i].Covers(was))
+	})
+}
+
 // hurryPaths follows values that are to leave ahead of their time.
 func (c *Core) hurryPaths(now time.Duration) {
 	if p := c.paths; p != nil && p.written.Len() > 0 {
@@ -61,7 +92,7 @@ func (c *Core) spreadValues(now time.Duration) {
 	if now >= p.spreadAt {
 		for p.spreadAt, p.lastSpread = lane.Never, now; p.written.Len() > 0; {
 			slot := p.written.Next()
-			if p.written.Forget(slot); p.reachesAll(slot) && !trickles {
+			if p.written.Forget(slot); p.reachesAll(now, slot) && !trickles {
 				s.outbox.Forget(slot)
 				p.spared.Mark(slot)
 			} else {
@@ -76,7 +107,7 @@ func (c *Core) spreadValues(now time.Duration) {
 }
 
 // reachesAll makes a slot due on the paths in use, and reports whether nobody needs the relay for it.
-func (p *paths) reachesAll(slot int) bool {
+func (p *paths) reachesAll(now time.Duration, slot int) bool {
 	zone, all, anyPath := p.core.sender.slots.At(slot).zone, true, false
 	for i := range p.others {
 		other := &p.others[i]
@@ -85,7 +116,7 @@ func (p *paths) reachesAll(slot int) bool {
 			anyPath = anyPath || path.InUse()
 		case path.InUse():
 			path.Outbox.Mark(slot)
-			anyPath = true
+			all, anyPath = all && path.Suffices(now), true
 		default:
 			all = false
 		}
@@ -121,10 +152,10 @@ func (p *paths) Leaving(slot int) (*protocol.StreamValue, bool) {
 }
 
 // appendBypass names the peers to whom the server need not pass values on, if that leaves room for a value.
-func (p *paths) appendBypass(packet []byte, room int) []byte {
+func (p *paths) appendBypass(now time.Duration, packet []byte, room int) []byte {
 	p.bypassed = p.bypassed[:0]
 	for i := range p.others {
-		if peer := p.others[i].Peer; p.To(peer).InUse() {
+		if peer := p.others[i].Peer; p.To(peer).Suffices(now) {
 			p.bypassed = append(p.bypassed, peer)
 		}
 	}
