@@ -3,10 +3,10 @@ namespace Tandem
     /// <summary>What carries a connection.</summary>
     public enum Transport
     {
-        /// <summary>UDP if Tandem's C library is present and this is not Unity's editor, and otherwise, or after a second, WebSocket.</summary>
+        /// <summary>UDP if Tandem's C library is present, and otherwise, or after a second, WebSocket. In Unity's editor and under .NET on Linux, only WebSocket.</summary>
         Best,
 
-        /// <summary>Only UDP. It needs the C library, which this loads even in Unity's editor.</summary>
+        /// <summary>Only UDP. It needs the C library, which this loads wherever it runs.</summary>
         Udp,
 
         /// <summary>Only WebSocket. The C library is never loaded.</summary>

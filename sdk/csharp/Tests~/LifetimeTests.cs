@@ -1,9 +1,12 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Threading;
+using Tandem.Links;
 using Tandem.Motion;
 
 namespace Tandem.Tests
@@ -14,16 +17,21 @@ namespace Tandem.Tests
         {
             foreach (Transport transport in new[] { Transport.WebSocket, Transport.Udp })
             {
-                using (Client one = Pair.Connect(transport))
-                {
-                    one.Wait(one.Create());
-                    Assert.That(Threads() > 0 && Sockets() > 0, "a live client to be counted");
-                }
+                int before = Directory.GetDirectories("/proc/self/task").Length;
                 for (int i = 0; i < 100; i++)
-                    using (Client client = Pair.Connect(transport))
-                        if (i % 4 != 0) client.Wait(client.Create()); // the others are disposed while they dial
-                // A thread that has been joined is listed for a moment longer.
-                Pair.Until(() => Threads() == 0 && Sockets() == 0, () => { });
+                {
+                    INetwork network = RealNetwork.For(transport);
+                    using (var client = new Client(Runner.Server, new ClientOptions { Transport = transport }, network))
+                        if (i % 4 != 0) // the others are disposed while they dial
+                        {
+                            client.Wait(client.Create());
+                            Assert.That(i > 1 || Threads(network) > 0 && Sockets() > 0, "a live client to be counted");
+                        }
+                    Assert.Equal(Threads(network), 0, $"threads after client {i} over {transport}");
+                }
+                Pair.Until(() => Sockets() == 0, () => { });
+                // The runtimes, Go's too, start a few of their own. A leak would be one for each client.
+                Assert.That(Directory.GetDirectories("/proc/self/task").Length - before < 20, "no thread that the client does not know of");
             }
             Assert.That(tandem_live_handles(out UIntPtr handles) == 0 && handles == UIntPtr.Zero, "no handle of the C library's to be open");
         }
@@ -54,6 +62,26 @@ namespace Tandem.Tests
             }
         }
 
+        // This crashed .NET at once: see SignalGuard.
+        public static void TheCollectorCanStopBusyThreadsBesideTheCLibrary()
+        {
+            using (var pair = new Pair())
+            {
+                long digits = 0;
+                bool done = false;
+                var busy = new Thread(() =>
+                {
+                    for (int i = 0; !Volatile.Read(ref done); i++) digits += i.ToString(System.Globalization.CultureInfo.InvariantCulture).Length;
+                });
+                busy.Start();
+                for (int i = 0; i < 100; i++, pair.Bo.Client.Poll()) GC.Collect(0);
+                Volatile.Write(ref done, true);
+                busy.Join();
+                pair.Bo.Client.Wait(pair.Bo.Spawn("dog"));
+                Assert.That(digits > 0 && pair.Bo.Objects.Count == 1, "both threads to have run");
+            }
+        }
+
         public static void AProcessExitsWithAClientThatWasNeverDisposed()
         {
             string arguments = $"\"{typeof(Runner).Assembly.Location}\" \"{Runner.Vectors}\" {Runner.Server} --abandon";
@@ -67,11 +95,8 @@ namespace Tandem.Tests
 
         internal static Client Abandoned() => new Pair().Bo.Client;
 
-        static int Threads() => Directory.GetDirectories("/proc/self/task").Count(task =>
-        {
-            try { return File.ReadAllText(task + "/comm").StartsWith("Tandem ", StringComparison.Ordinal); }
-            catch (IOException) { return false; } // it has just ended
-        });
+        static int Threads(INetwork network) =>
+            ((List<Thread>)typeof(RealNetwork).GetField("threads", BindingFlags.NonPublic | BindingFlags.Instance).GetValue(network)).ToArray().Count(thread => thread.IsAlive);
 
         // This process's sockets on the network. The runtimes keep local ones of their own.
         static int Sockets()

@@ -15,7 +15,7 @@ namespace Tandem.Links
 
         static readonly Lazy<bool> Present = new Lazy<bool>(() =>
         {
-            try { return Library.tandem_link_state(0) != Ok; }
+            try { return SignalGuard.Load(() => Library.tandem_link_state(0) != Ok); }
             catch (Exception e) when (e is DllNotFoundException || e is EntryPointNotFoundException || e is BadImageFormatException) { return false; }
         });
 
@@ -28,10 +28,11 @@ namespace Tandem.Links
 
         public NativeLink(Address address, RealNetwork network)
         {
-            Check(Library.tandem_link_dial(Encoding.UTF8.GetBytes(address.Keyless + (address.Key == null ? "" : "#" + address.Key) + "\0"), out handle));
+            using (SignalGuard.Hold())
+                Check(Library.tandem_link_dial(Encoding.UTF8.GetBytes(address.Keyless + (address.Key == null ? "" : "#" + address.Key) + "\0"), out handle));
             network.StartThread("Tandem link", () =>
             {
-                while (Library.tandem_link_wait(handle, 1) <= None && Library.tandem_link_state(handle) <= None) network.Wake();
+                while (WaitForNews()) network.Wake();
                 network.Wake();
             });
         }
@@ -53,6 +54,16 @@ namespace Tandem.Links
 
         public void Receive(long now, ILaneListener listener)
         {
+            using (SignalGuard.Hold()) TakeNews(now, listener);
+        }
+
+        bool WaitForNews()
+        {
+            using (SignalGuard.Hold()) return Library.tandem_link_wait(handle, 1) <= None && Library.tandem_link_state(handle) <= None;
+        }
+
+        void TakeNews(long now, ILaneListener listener)
+        {
             if (Error != null || Check(Library.tandem_link_state(handle)) != Ok) return;
             if (!IsOpen && Library.tandem_link_key(handle, buffer, (UIntPtr)KeySize, out UIntPtr length) == Ok) Key = Encoding.ASCII.GetString(buffer, 0, (int)length);
             IsOpen = true;
@@ -66,30 +77,34 @@ namespace Tandem.Links
 
         public void Read(Writer into)
         {
-            for (int end = into.Length + MostReadAtOnce; into.Length < end && Library.tandem_link_read(handle, buffer, (UIntPtr)buffer.Length, out UIntPtr size) == Ok;)
-                into.Raw(new Reader(buffer, 0, (int)size));
+            using (SignalGuard.Hold())
+                for (int end = into.Length + MostReadAtOnce; into.Length < end && Library.tandem_link_read(handle, buffer, (UIntPtr)buffer.Length, out UIntPtr size) == Ok;)
+                    into.Raw(new Reader(buffer, 0, (int)size));
         }
 
         public void Write(Reader bytes)
         {
             unflushed = true;
             // The session keeps what it writes, and gives it to the next link.
-            if (Library.tandem_link_write(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left) > None)
-                Close(new TandemException(ErrorCode.Unreachable, TextAt(Library.tandem_last_error())));
+            using (SignalGuard.Hold())
+                if (Library.tandem_link_write(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left) > None)
+                    Close(new TandemException(ErrorCode.Unreachable, TextAt(Library.tandem_last_error())));
         }
 
         public void SendDatagram(Reader bytes, long receipt, bool urgent)
         {
             unflushed = true;
-            if (receipt == 0) Check(Library.tandem_link_send(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left));
-            else if (Check(Library.tandem_link_send_fresh(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left, urgent ? 1 : 0, out ulong own)) == Ok)
-                receipts[own % MostReceipts] = new KeyValuePair<ulong, long>(own, receipt);
+            using (SignalGuard.Hold())
+                if (receipt == 0) Check(Library.tandem_link_send(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left));
+                else if (Check(Library.tandem_link_send_fresh(handle, ref bytes.Array[bytes.Position], (UIntPtr)bytes.Left, urgent ? 1 : 0, out ulong own)) == Ok)
+                    receipts[own % MostReceipts] = new KeyValuePair<ulong, long>(own, receipt);
         }
 
         public long Flush(long now)
         {
             if (Error != null) Close(Error);
-            else if (unflushed) Check(Library.tandem_link_flush(handle));
+            else if (unflushed)
+                using (SignalGuard.Hold()) Check(Library.tandem_link_flush(handle));
             unflushed = false;
             return Nanos.Never;
         }
@@ -100,13 +115,15 @@ namespace Tandem.Links
             if (closed) return;
             Measure();
             closed = true;
-            Check(Library.tandem_link_close(handle, reason.Code == ErrorCode.Unreachable ? None : FirstCode + Math.Max(reason.Code - ErrorCode.BadRequest, 0)));
+            using (SignalGuard.Hold())
+                Check(Library.tandem_link_close(handle, reason.Code == ErrorCode.Unreachable ? None : FirstCode + Math.Max(reason.Code - ErrorCode.BadRequest, 0)));
         }
 
         Library.LinkStats Measure()
         {
             Library.LinkStats fresh = stats;
-            return !closed && Library.tandem_link_get_stats(handle, ref fresh) == Ok ? stats = fresh : stats;
+            using (SignalGuard.Hold())
+                return !closed && Library.tandem_link_get_stats(handle, ref fresh) == Ok ? stats = fresh : stats;
         }
 
         int Check(int status)

@@ -25,7 +25,7 @@ namespace Tandem.Links
 #elif UNITY_EDITOR
             return new RealNetwork(transport == Transport.Udp); // Go libraries are reported to hang the editor
 #else
-            return new RealNetwork(transport != Transport.WebSocket);
+            return new RealNetwork(transport == Transport.Udp || transport == Transport.Best && !SignalGuard.IsNeeded);
 #endif
         }
 
