@@ -14,7 +14,7 @@ namespace Tandem.Tests
 
         public readonly List<string> Dialled = new List<string>();
         public readonly List<KeyValuePair<long, Frame>> Heard = new List<KeyValuePair<long, Frame>>();
-        public bool Down;
+        public bool Down, Hanging;
 
         readonly Writer outgoing = new Writer();
         Func<long> pump;
@@ -68,7 +68,7 @@ namespace Tandem.Tests
         {
             Dialled.Add(address.WebSocket.ToString());
             counted = read = outgoing.Length = 0;
-            if (!Down) SayMessage(new byte[] { 6 });
+            if (!Down && !Hanging) SayMessage(new byte[] { 6 });
             return new WebSocketLink(Now, () => this);
         }
 

@@ -59,6 +59,19 @@ namespace Tandem.Tests
             Assert.Fails(ErrorCode.OutcomeUnknown, () => room.Client.Wait(open));
         }
 
+        public static void ADialThatHangsDoesNotHoldUpAResume()
+        {
+            var server = new ScriptedServer();
+            Client client = server.Enter().Client;
+            server.Run(client, 2000);
+            server.Hanging = true;
+            client.Reconnect();
+            server.Run(client, 100);
+            server.Hanging = false;
+            server.Run(client, 1000);
+            Assert.Equal(server.All(FrameType.Hello).Count, 2);
+        }
+
         public static void NoAddressGetsLessSecurityThanItAskedFor()
         {
             Func<string, string, string> outcome = (address, token) =>

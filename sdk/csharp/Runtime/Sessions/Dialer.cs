@@ -19,6 +19,9 @@ namespace Tandem.Sessions
             waiting = new Queue<Route>(routes);
         }
 
+        /// <summary>How many more WebSockets to open beside one that hangs, as one does that was opened during an outage.</summary>
+        public int Retries { get; set; }
+
         public Route Winner { get; private set; }
 
         /// <summary>The last failure. It is the race's once that is over with no winner.</summary>
@@ -28,6 +31,12 @@ namespace Tandem.Sessions
 
         public long Advance(long now)
         {
+            Route hanging = waiting.Count == 0 && Retries > 0 && now >= nextAt ? running.Find(route => route.Transport == Transport.WebSocket) : null;
+            if (hanging != null)
+            {
+                Retries--;
+                waiting.Enqueue(new Route { Address = hanging.Address, Transport = hanging.Transport });
+            }
             if (waiting.Count > 0 && (running.Count == 0 || now >= nextAt))
             {
                 Route next = waiting.Dequeue();
@@ -36,7 +45,7 @@ namespace Tandem.Sessions
                 nextAt = now + Stagger;
                 running.Add(next);
             }
-            long deadline = waiting.Count > 0 ? nextAt : Nanos.Never;
+            long deadline = waiting.Count > 0 || now < nextAt ? nextAt : Nanos.Never;
             for (int i = running.Count - 1; i >= 0 && !IsOver; i--)
             {
                 Route route = running[i];

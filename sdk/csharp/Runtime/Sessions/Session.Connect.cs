@@ -16,7 +16,7 @@ namespace Tandem.Sessions
     sealed partial class Session
     {
         // Two nodes whose directories lag can point at each other for a moment.
-        const int PromptRedirects = 3;
+        const int PromptRedirects = 3, ResumeRetries = 2;
         const long RedirectPause = 250 * Nanos.Milli, RedialPause = Nanos.Second;
 
         readonly byte[] introduction, secret;
@@ -79,7 +79,7 @@ namespace Tandem.Sessions
             if (dialer == null)
             {
                 if (now < redialAt) return redialAt;
-                dialer = new Dialer(Approach.Network, AllRoutes());
+                dialer = new Dialer(Approach.Network, AllRoutes()) { Retries = links > 0 ? ResumeRetries : 0 };
                 redialAt = now + RedialPause;
             }
             long deadline = dialer.Advance(now);
