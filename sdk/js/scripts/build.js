@@ -1,11 +1,14 @@
 // Checks the types, and builds dist: a module for each source file, and all of them in one minified file.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { buildSync } from "esbuild";
+import { minify } from "terser";
 
 process.chdir(`${import.meta.dirname}/..`);
 rmSync("dist", { recursive: true, force: true });
 if (spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" }).status !== 0) process.exit(1);
 copyFileSync("../../LICENSE", "LICENSE");
-await build({ entryPoints: ["src/index.ts"], outfile: "dist/tandem.min.js", bundle: true, minify: true, format: "esm", target: "es2023" });
+// Terser names variables alike from one function to the next, which compresses a kilobyte better than esbuild's way.
+const [bundle] = buildSync({ entryPoints: ["src/index.ts"], bundle: true, minify: true, format: "esm", target: "es2023", write: false }).outputFiles;
+writeFileSync("dist/tandem.min.js", (await minify(bundle.text, { module: true, ecma: 2020 })).code);

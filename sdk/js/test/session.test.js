@@ -8,7 +8,7 @@ import { frame, Stage, types, write } from "./stage.js";
 test("an address never gets less security than it asks for", async () => {
   for (const [address, token] of [["game.example:7777"], ["ws://game.example#KEY"], ["wss://game.example#KEY"], ["ws://game.example", "jwt"], ["nonsense"], ["ftp://localhost"]]) {
     const network = new Stage();
-    const failure = assert.rejects(connect(address, { network, token }).join("Dogs"), { code: "bad_request" }, address);
+    const failure = assert.rejects(connect(address, { network, token }).join("Dogs"), { code: token ? "unauthorized" : "bad_request" }, address);
     await network.run(5);
     await failure;
     assert.deepEqual(network.ends, []);
@@ -16,13 +16,56 @@ test("an address never gets less security than it asks for", async () => {
 });
 
 test("a redirect is followed in plain only by a client that accepted plain", async () => {
-  for (const [address, last, code] of [["ws://game.example", "node.example:7777#KEY", undefined], ["https://game.example", "https://game.example", "bad_request"]]) {
+  for (const [address, last, code] of [["ws://game.example", "node.example:7777#KEY", undefined], ["https://game.example", "https://game.example", "unreachable"]]) {
     const stage = new Stage();
     const { client } = await stage.enter(address);
     stage.end.say(frame(types.redirect, write().uint(0).text("node.example:7777#KEY").uint(0).bytes()));
     await stage.run(10);
     assert.deepEqual([stage.end.address, client.error?.code], [last, code]);
   }
+});
+
+/** Breaks the link, and gives the addresses that are dialled, in order, while each refuses. */
+async function dialled(stage) {
+  const addresses = new Set();
+  while (true) {
+    const count = stage.ends.length;
+    stage.end.breaks();
+    while (stage.ends.length === count) await stage.run(100);
+    if (addresses.has(stage.end.address)) return [...addresses];
+    addresses.add(stage.end.address);
+  }
+}
+
+async function welcomed(stage, ...welcome) {
+  await stage.run();
+  stage.end.open();
+  stage.end.welcome(...welcome);
+}
+
+test("three nodes of earlier Welcomes are standbys, until the region changes", async () => {
+  const network = new Stage();
+  const [entry, a, b, c, d, e] = [..."0abcde"].map((name) => `https://${name}.example`);
+  connect(entry, { network });
+  await welcomed(network, [a, b, c, d, e]);
+  await dialled(network);
+  await welcomed(network, [b]);
+  assert.deepEqual(await dialled(network), [entry, b, a, c, d]);
+  await welcomed(network, [e], "us");
+  assert.deepEqual(await dialled(network), [entry, e]);
+});
+
+test("a login token goes to no node that is not verified, as a standby or by a redirect", async () => {
+  const network = new Stage();
+  const unverified = ["ws://node.example", "node.example:7777", "node.example:7777#KEY"];
+  const client = connect("https://game.example", { network, token: "jwt" });
+  await welcomed(network, unverified);
+  assert.deepEqual(await dialled(network), ["https://game.example"]);
+  network.end.open();
+  network.end.say(frame(types.redirect, write().uint(0).text(unverified[0]).uint(0).bytes()));
+  await network.run(10);
+  assert.deepEqual([network.end.address, client.error.code], ["https://game.example", "unreachable"]);
+  assert.match(client.error.message, /only with TLS/);
 });
 
 test("when WebTransport hangs, WebSocket is tried after a second", async () => {

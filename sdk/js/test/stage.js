@@ -33,7 +33,11 @@ class End {
   say(...frames) { this.events.message(Uint8Array.from([0, ...frames.flatMap((bytes) => [...bytes])])); }
   breaks() { this.events.ended(new TandemError("unreachable", "broken")); }
   sent(type) { return this.frames.filter(([each]) => each === type).map(([, body]) => new Reader(body)); }
-  welcome() { this.say(frame(types.welcome, write().uint(0).time(0).time(0).time(0).uint(0).uint(2 ** 60, 1, 0).text("ada").text().uint(0))); }
+
+  welcome(nodes = [], region = "") {
+    const w = write().uint(0).time(0).time(0).time(0).uint(0).uint(2 ** 60, 1);
+    this.say(frame(types.welcome, w.list(nodes, (node) => w.text(node)).text("ada").text(region).uint(0)));
+  }
 
   /** Whether the last ping said that the game is stalled. */
   get stalled() {

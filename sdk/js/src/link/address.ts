@@ -15,7 +15,7 @@ export function locate(address: string, entry?: Place): Place {
   const loopback = /^(localhost|127(\.\d+){3}|\[::1])$/.test(url.hostname);
   const guarded = loopback || url.protocol === "https:";
   if (entry ? entry.guarded && !guarded : !loopback && (bare || url.hash)) {
-    fail("bad_request", `this client encrypts only with TLS, so it cannot use ${address}; serve with --domain or a proxy and use https://, or use ws:// to accept no encryption`);
+    fail(entry ? "unreachable" : "bad_request", `this client encrypts only with TLS, so it cannot use ${address}; serve with --domain or a proxy and use https://, or use ws:// to accept no encryption`);
   }
   return { address, base: url.origin + url.pathname.replace(/(\/ws)?\/?$/, ""), bare, guarded };
 }

@@ -39,6 +39,7 @@ const redialPatience = 4000;
 /** Two nodes whose directories lag can point at each other for a moment. */
 const promptRedirects = 3;
 const redirectPause = 250;
+const mostFormer = 3;
 /** The longest that closing waits for queued requests to arrive. */
 const linger = 2000;
 
@@ -68,6 +69,8 @@ export class Session {
   #race?: Race;
   #here!: Place;
   #nodes: string[] = [];
+  /** Those that only earlier Welcomes named: one that comes during a deploy lacks the nodes that are restarting. */
+  #former: string[] = [];
   #links = 0;
   #welcomed = false;
   #resumes = false;
@@ -106,7 +109,7 @@ export class Session {
   }
 
   setToken(token?: string): void {
-    if (token && !this.entry.guarded) fail("bad_request", "a login token goes only over TLS or loopback; use an https:// address");
+    if (token && !this.entry.guarded) fail("unauthorized", "a login token goes only over TLS or loopback; use an https:// address");
     this.options.token = token;
   }
 
@@ -186,14 +189,15 @@ export class Session {
 
   #places(): Place[] {
     const places = new Map([[this.#here.address, this.#here]]);
-    for (const address of this.#nodes) {
+    const { entry } = this;
+    for (const address of [...this.#nodes, entry.address, ...this.#former]) {
       try {
-        places.set(address, locate(address, this.entry));
+        places.set(address, address === entry.address ? entry : locate(address, entry));
       } catch {
         // Another node may be within reach.
       }
     }
-    return [...places.set(this.entry.address, this.entry).values()];
+    return [...places.values()];
   }
 
   #stopDialling(): number {
@@ -249,13 +253,15 @@ export class Session {
     const pong = [r.time(), r.time(), r.time()] as const;
     this.limits.told = r.list(() => r.uint());
     const [tenure, clockId] = [r.opaque(), r.opaque()];
-    this.#nodes = r.list(() => r.text());
+    const nodes = r.list(() => r.text());
+    this.#former = [...this.#nodes, ...this.#former].filter((address) => !nodes.includes(address)).slice(0, mostFormer);
+    this.#nodes = nodes;
     const greeting = { account: r.text(), region: r.text(), regions: r.list((): [string, string] => [r.text(), r.text()]) };
     if (this.greeting) {
       if (!sameNumbers(tenure, this.#tenure)) this.inbox.add(Frame.Redirect, nothing);
       if (!sameNumbers(clockId, this.#clockId)) this.clock = new Clock();
       // The region that it came from does not know the session.
-      if (greeting.region !== this.greeting.region) this.entry = { ...this.#here, guarded: this.entry.guarded };
+      if (greeting.region !== this.greeting.region) [this.entry, this.#former] = [{ ...this.#here, guarded: this.entry.guarded }, []];
     }
     this.greeting = greeting;
     this.#tenure = tenure;
