@@ -90,9 +90,10 @@ export function writeJoin(w: Writer, name: string, o: RoomOptions): Writer {
   if (roles > 1) fail("bad_request", "a peer has players, or is a spectator, or is headless");
   if (o.saved && (o.load || !o.saved.length)) fail("bad_request", "a room starts from load, or from a saved file that is not empty");
   const duration = (name: string, ms = 0): number => checkRange(name, ms, 0, 2 ** 40);
+  const hostLoss = ["appointPlayer", "waitForHost", "closeRoom"].indexOf(o.hostLoss ?? "appointPlayer");
+  if (hostLoss < 0) fail("bad_request", `there is no hostLoss "${o.hostLoss}"`);
   const settings = write().flags(o.hidden, 0, 0, o.anyoneWrites, o.noBeat, o.record).uint(o.maxPlayers ?? 0, o.sendRate ?? 0)
-    .time(duration("grace", o.grace)).time(duration("linger", o.linger))
-    .uint(["appointPlayer", "waitForHost", "closeRoom"].indexOf(o.hostLoss ?? "appointPlayer"));
+    .time(duration("grace", o.grace)).time(duration("linger", o.linger)).uint(hostLoss);
   w.flags(o.headless).text(name).text(o.password).list(roles ? (o.players ?? []) : [""], (player) => w.text(player));
   return writeInitial(writeFilter(w, o.filter).bytes(settings.done()), o.with).text(o.load).bytes(o.saved);
 }

@@ -42,6 +42,46 @@ test("a value that fails its check, and a request that nobody awaits, are events
   assert.deepEqual(heard, [3, "bad_value", "not_host"]);
 });
 
+test("a check that gives null or zero has failed", async () => {
+  const { stage, server, room } = await enter();
+  const heard = [];
+  room.onProperty(roomProperty("at", { check: (at) => at && typeof at.x === "number" }), (at) => heard.push(at));
+  server.say(commit(3, written("at", null), written("at", 0), written("at", { x: 1 })));
+  await stage.run();
+  assert.deepEqual(heard, [{ x: 1 }]);
+});
+
+test("a plain name reads a stream and adds to a counter", async () => {
+  const { stage, server, room } = await enter();
+  server.say(commit(3, spawned(5, 1)));
+  room.object(5).setStream("dog", [3, 4]);
+  assert.deepEqual([room.object(5).getStream("dog"), room.object(5).getStream("cat")], [[3, 4], undefined]);
+  room.add("gold", 2);
+  await stage.run();
+  assert.ok(Buffer.from(server.sent(types.update)[0].take()).includes("gold"));
+});
+
+test("a slip that the compiler would have caught is named, and sends nothing", async () => {
+  const { stage, server, client, room } = await enter();
+  server.say(commit(3, spawned(5, 1)));
+  const [, bo] = room.players;
+  for (const request of [room.kick(bo), room.handOver(bo), room.object(5).give(bo), ...[bo, [bo], room.object(5)].map((to) => room.send("hi", 1, { to }))]) {
+    await assert.rejects(request, { code: "bad_request", message: /player\.peer/ });
+  }
+  await stage.run();
+  assert.deepEqual(server.sent(types.update), []);
+  room.leave();
+  await assert.rejects(client.create("Cats", { hostLoss: "wait" }), { code: "bad_request", message: /hostLoss "wait"/ });
+});
+
+test("an async update is refused, since only its start would be all or nothing", async () => {
+  const { stage, server, room } = await enter();
+  const updating = room.update(async () => [await room.set("a", 1), await room.set("b", 2)]);
+  await stage.run();
+  assert.deepEqual(server.sent(types.update), []);
+  await assert.rejects(updating, { code: "bad_request", message: /async/ });
+});
+
 test("an update with a part that cannot be sent sends nothing", async () => {
   const { stage, server, room } = await enter();
   await assert.rejects(room.update(() => [room.set("a", 1), room.set("b", Symbol())]), { code: "bad_value" });

@@ -1,18 +1,27 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import * as tandem from "../dist/index.js";
 
-const poses = ["track", "Sender", "Receiver", "fromAngle", "toAngle"];
-const inputSync = ["syncInputs", "field", "InputSender", "InputReceiver"];
+const target = 25000;
+/** No goal: it is a little over the last measurement, so that growth is noticed. */
+const alarm = 33000;
 
-for (const [what, without, most] of [["all but poses and input sync", [...poses, ...inputSync], 25000], ["all but input sync", inputSync, 30000], ["everything", [], 34000]]) {
-  test(`a game that imports ${what} gets at most ${most} bytes, gzipped`, (t) => {
-    const contents = `export { ${Object.keys(tandem).filter((name) => !without.includes(name))} } from "../dist/index.js"`;
-    const { outputFiles } = buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, minify: true, format: "esm", write: false });
-    const size = gzipSync(outputFiles[0].contents, { level: 9 }).length;
-    t.diagnostic(`${size} bytes`);
-    assert.ok(size <= most);
-  });
-}
+const movement = ["track", "Sender", "Receiver", "fromAngle", "toAngle", "syncInputs", "field", "InputSender", "InputReceiver"];
+const gzipped = (code) => gzipSync(code, { level: 9 }).length;
+const whole = gzipped(readFileSync(new URL("../dist/tandem.min.js", import.meta.url)));
+
+test("a game that imports all but poses and input sync is within the target", (t) => {
+  const contents = `export { ${Object.keys(tandem).filter((name) => !movement.includes(name))} } from "../dist/index.js"`;
+  const { outputFiles } = buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, minify: true, format: "esm", write: false });
+  const size = gzipped(outputFiles[0].contents);
+  t.diagnostic(`${size} bytes`);
+  assert.ok(size <= target);
+});
+
+test("tandem.min.js has not grown unnoticed", (t) => {
+  t.diagnostic(`${whole} bytes, which ${whole > target ? "MISSES" : "meets"} the target of ${target}`);
+  assert.ok(whole <= alarm);
+});

@@ -7,6 +7,6 @@ export function openWebSocket(place: Place, events: SocketEvents): Socket {
   // Text counts as an empty message, which is as wrong.
   socket.onmessage = ({ data }) => events.message(new Uint8Array(data instanceof ArrayBuffer ? data : new ArrayBuffer(0)));
   socket.onclose = socket.onerror = () =>
-    events.ended(new TandemError("unreachable", `no WebSocket to ${place.address}; check that the server runs and that its origins allow this page`));
+    events.ended(new TandemError("unreachable", `no WebSocket to ${place.address}; check that the server runs, that any certificate is trusted, and that its origins allow this page`));
   return { send: (message) => socket.send(message), close: () => socket.close(1000) };
 }

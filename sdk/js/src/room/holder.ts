@@ -77,11 +77,12 @@ export abstract class Holder {
   }
 
   /** Gives the sum. If that would be out of bounds, it fails with `out_of_range` and adds nothing. */
-  add(counter: Counter<this>, amount = 1): Promise<number> {
+  add(counter: Counter<this> | string, amount = 1): Promise<number> {
+    const rules = declared(counter);
     return this.replica.updates.request(
       OpKind.Add,
-      (w) => writeField(this.target(w), counter).int(amount).moment(this.moment()),
-      (undo) => supposeAdd(undo, this, counter, amount),
+      (w) => writeField(this.target(w), rules).int(amount).moment(this.moment()),
+      (undo) => supposeAdd(undo, this, rules, amount),
       (sum) => sum,
     );
   }

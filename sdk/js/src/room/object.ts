@@ -1,4 +1,4 @@
-import { type Initial, type Stream } from "../declarations.js";
+import { declared, type Initial, type Stream } from "../declarations.js";
 import { fail } from "../errors.js";
 import type { Sample } from "../session/inbox.js";
 import { encode } from "../wire/encode.js";
@@ -91,13 +91,14 @@ export class RoomObject extends Holder {
   }
 
   /** The stream's newest value, or undefined if there is none or the object is of another kind. */
-  getStream<T>(stream: Stream<T> = { key: this.kind }): T | undefined {
-    return stream.key === this.kind ? this.replica.decode(stream, this.sample.value) : undefined;
+  getStream<T = unknown>(stream: Stream<T> | string = this.kind): T | undefined {
+    const rules = declared(stream);
+    return rules.key === this.kind ? this.replica.decode(rules, this.sample.value) : undefined;
   }
 
   /** Writes the stream. Call it every frame if you like: the newest value is sent at the room's rate. It throws if it cannot. */
   setStream<T>(stream: Stream<T> | string, value: NoInfer<T>): void {
-    this.checkMine(typeof stream === "string" ? stream : stream.key);
+    this.checkMine(declared(stream).key);
     this.replica.streams.publish(this, encode(value));
   }
 
@@ -143,7 +144,7 @@ export class RoomObject extends Holder {
   }
 
   give(to: Peer): Promise<void> {
-    return this.#settled(OpKind.Give, (w) => w.uint(to.idIn(this.replica)));
+    return this.#settled(OpKind.Give, (w) => w.uint(this.replica.idOf(to)));
   }
 
   giveToHost(): Promise<void> {

@@ -32,11 +32,6 @@ export class Peer {
   watches(zone: string): boolean {
     return !zone || (this.zones?.includes(zone) ?? true);
   }
-
-  /** @internal The id of a peer of another room may be somebody else's here. */
-  idIn(replica: Replica): number {
-    return this.replica.code === replica.code && this.id ? this.id : fail("not_found", "there is no such peer in this room");
-  }
 }
 
 export interface ClaimOptions {

@@ -90,6 +90,12 @@ export class Replica {
     return this.peers.get(id) ?? new Peer(this, id);
   }
 
+  /** The id of a peer of another room may be somebody else's here. */
+  idOf(peer: Peer): number {
+    if (!(peer instanceof Peer)) fail("bad_request", "this takes a peer, such as player.peer or object.owner");
+    return (peer.replica.code === this.code && peer.id) || fail("not_found", "there is no such peer in this room");
+  }
+
   player(id: number): Player {
     return this.players.get(id) ?? new Player(this, id);
   }
@@ -125,7 +131,7 @@ export class Replica {
     try {
       if (!encoded?.length) return undefined;
       const value = new Value(encoded).decode();
-      return check?.(value) === false ? fail("bad_value", `the value of "${key}" is not of its declared type`) : (value as T);
+      return check && !check(value) ? fail("bad_value", `the value of "${key}" is not of its declared type`) : (value as T);
     } catch (thrown) {
       this.report("badValue", { name: key, error: asError(thrown, "bad_value") });
       return undefined;

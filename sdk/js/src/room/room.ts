@@ -116,7 +116,7 @@ export class Room extends Holder {
 
   onStream<T = unknown>(stream: Stream<T> | string, handler: (value: T, object: RoomObject) => void): Remove {
     return this.on("streamed", ({ object }) => {
-      const value = object.getStream(declared(stream));
+      const value = object.getStream(stream);
       if (value !== undefined) handler(value, object);
     });
   }
@@ -174,13 +174,13 @@ export class Room extends Holder {
   }
 
   kick(peer: Peer, reason?: string): Promise<void> {
-    return this.replica.updates.request(OpKind.Kick, (w) => w.uint(peer.idIn(this.replica)).text(reason));
+    return this.replica.updates.request(OpKind.Kick, (w) => w.uint(this.replica.idOf(peer)).text(reason));
   }
 
   handOver(to: Peer): Promise<void> {
     return this.replica.updates.request(OpKind.HandOver, (w) => {
       this.replica.streams.settleKept();
-      return w.uint(to.idIn(this.replica));
+      return w.uint(this.replica.idOf(to));
     });
   }
 

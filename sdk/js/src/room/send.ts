@@ -4,6 +4,7 @@ import { encode } from "../wire/encode.js";
 import { Frame, OpKind } from "../wire/frames.js";
 import { sizeOf } from "../wire/value.js";
 import { frame, write, type Writer } from "../wire/writer.js";
+import { Holder } from "./holder.js";
 import type { RoomObject } from "./object.js";
 import { Peer } from "./peer.js";
 import type { Replica } from "./replica.js";
@@ -32,7 +33,7 @@ export function send(replica: Replica, message: MessageOptions<unknown> & { key:
   const { limits } = replica.session;
 
   function fields(w: Writer): Writer {
-    const peers = to instanceof Peer ? [to] : Array.isArray(to) ? (to as Peer[]) : undefined;
+    const peers = to instanceof Peer || to instanceof Holder || Array.isArray(to) ? [to as Peer].flat() : undefined;
     const zone = (to as { zone?: string }).zone;
     const audience = peers ? Audience.Peers : zone !== undefined ? Audience.Zone : audiences.indexOf(to as string);
     const encoded = encode(value);
@@ -43,7 +44,7 @@ export function send(replica: Replica, message: MessageOptions<unknown> & { key:
       limits.check("name_length", "the message's name", [...key].length);
       limits.check("unreliable_bytes", `message "${key}"`, sizeOf(encoded));
     }
-    return w.flags(perRound).uint(audience).list(peers ?? [], (peer) => w.uint(peer.idIn(replica)))
+    return w.flags(perRound).uint(audience).list(peers ?? [], (peer) => w.uint(replica.idOf(peer)))
       .text(zone).uint(about?.checkedId() ?? 0).text(key).bytes(encoded).moment(about?.moment() ?? 0);
   }
 

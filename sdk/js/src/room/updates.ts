@@ -1,4 +1,4 @@
-import { asError, type TandemError } from "../errors.js";
+import { asError, fail, type TandemError } from "../errors.js";
 import { Frame, type OpKind } from "../wire/frames.js";
 import { frame, write, type Writer } from "../wire/writer.js";
 import type { Replica } from "./replica.js";
@@ -49,7 +49,8 @@ export class Updates {
   }
 
   update(change: () => void): Promise<void> {
-    return this.#join(change);
+    // What follows its first await would be sent apart.
+    return this.#join(() => (change.constructor.name === "AsyncFunction" ? fail("bad_request", "an update's function cannot be async") : change()));
   }
 
   #join<T>(add: (batch: Batch) => void, result?: (n: number) => T): Promise<T> {
