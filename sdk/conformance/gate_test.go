@@ -18,7 +18,9 @@ type gate struct {
 	// The TCP connections before the one numbered stale are held, whatever cut and deaf say.
 	cut, deaf, closed  bool
 	connections, stale int
-	sockets            []net.Conn
+	// broken counts the connections at the last break. A client may dial the next before the script's bypass.
+	broken  int
+	sockets []net.Conn
 }
 
 func openGate(node string) (g *gate, err error) {
@@ -48,9 +50,9 @@ func (g *gate) change(change func()) {
 }
 
 var gateChanges = map[string]func(*gate){
-	"cut":    func(g *gate) { g.cut = true },
-	"deafen": func(g *gate) { g.deaf = true },
-	"bypass": func(g *gate) { g.cut, g.deaf, g.stale = false, false, g.connections },
+	"cut":    func(g *gate) { g.cut, g.broken = true, g.connections },
+	"deafen": func(g *gate) { g.deaf, g.broken = true, g.connections },
+	"bypass": func(g *gate) { g.cut, g.deaf, g.stale = false, false, g.broken },
 	"mend":   func(g *gate) { g.cut, g.deaf, g.stale = false, false, 0 },
 }
 

@@ -3,14 +3,21 @@ package conformance
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 )
 
-// atOnce bounds the runs. They mostly wait, so t.Parallel's one for each core is too few.
-var atOnce = make(chan struct{}, 12)
+// atOnce bounds the runs. Go's mostly wait, so t.Parallel's one for each core is too few. Other
+// SDKs start a runtime for each client, and too many of those starve a dial for all its 5 s.
+var atOnce = func() chan struct{} {
+	if os.Getenv("TANDEM_TEST_SDKS") == "" {
+		return make(chan struct{}, 12)
+	}
+	return make(chan struct{}, 2*runtime.GOMAXPROCS(0))
+}()
 
 // together runs subtests side by side.
 type together struct {
