@@ -42,6 +42,9 @@ namespace Tandem
         /// <summary>Whether the server has fallen silent and the client is trying to resume. Requests can still be made.</summary>
         public bool Reconnecting => reconnecting && Error == null;
 
+        /// <summary>Whether the client is between Pause and Unpause.</summary>
+        public bool Paused => paused;
+
         /// <summary>Why the connection ended, or null.</summary>
         public TandemException Error { get; private set; }
 

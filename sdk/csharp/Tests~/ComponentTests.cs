@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Reflection;
 using Tandem.Unity;
 using UnityEngine;
 
@@ -42,6 +43,36 @@ namespace Tandem.Tests
             Pair.Until(() => avatars() == 1, GameObject.RunFrame);
             UnityEngine.Object.Destroy(bo.gameObject);
             Assert.Equal(avatars(), 0);
+        }
+
+        public static void ComingBackToTheAppDoesNotEndTheGamesOwnPause()
+        {
+            TandemConnection connection = Connection();
+            MethodInfo onPause = typeof(TandemConnection).GetMethod("OnApplicationPause", BindingFlags.Instance | BindingFlags.NonPublic);
+            Func<bool, bool> pausedAfter = away =>
+            {
+                onPause.Invoke(connection, new object[] { away });
+                return connection.Client.Paused;
+            };
+            Assert.That(!pausedAfter(false) && pausedAfter(true) && !pausedAfter(false), "the client to pause with the app");
+            connection.Client.Pause();
+            Assert.That(pausedAfter(true) && pausedAfter(false), "the game's pause to hold");
+            UnityEngine.Object.Destroy(connection.gameObject);
+        }
+
+        public static void ADestroyedConnectionDoesNotConnectAgain()
+        {
+            TandemConnection connection = Connection();
+            Client client = connection.Client;
+            UnityEngine.Object.Destroy(connection.gameObject);
+            Assert.That(connection.Client == client && client.Error.Code == ErrorCode.Closed, "the same client, closed");
+        }
+
+        static TandemConnection Connection()
+        {
+            TandemConnection connection = new GameObject("Connection").AddComponent<TandemConnection>();
+            connection.Address = Runner.Server;
+            return connection;
         }
 
         static TandemSpawner Game(string name, GameObject prefab)

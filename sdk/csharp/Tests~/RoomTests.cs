@@ -86,6 +86,23 @@ namespace Tandem.Tests
             }
         }
 
+        public static void AHostThatIsDisposedInAHandlerLeavesTheMessageToTheNext()
+        {
+            using (var pair = new Pair())
+            {
+                Task unsent = null;
+                Buy.Handle(pair.Ada, (from, n) =>
+                {
+                    unsent = Stock.Add(pair.Ada, 1);
+                    pair.Ada.Client.Dispose();
+                });
+                Buy.Handle(pair.Bo, (from, n) => Stock.Add(pair.Bo, n));
+                Buy.Send(pair.Bo, Target.Host, 4);
+                pair.Until(() => Stock.Get(pair.Bo) != 0);
+                Assert.That(Stock.Get(pair.Bo) == 4 && unsent.IsFaulted, "only the next host's handler to count");
+            }
+        }
+
         public static void ATaskCompletesInsidePoll()
         {
             using (var pair = new Pair())

@@ -7,13 +7,14 @@ namespace Tandem.Tests
     /// <summary>Runs each public method of each class whose name ends in Tests. There is no NuGet, and so no test framework.</summary>
     static class Runner
     {
-        public static string Vectors, Server;
+        public static string Vectors, Server, TlsPort;
 
         static int Main(string[] args)
         {
             Vectors = args[0];
             Server = args[1];
             if (args.Contains("--abandon")) return LifetimeTests.Abandoned().Connected ? 0 : 1;
+            TlsPort = args[2];
             MethodInfo[] tests = typeof(Runner).Assembly.GetTypes().Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToArray();
             int failed = 0;

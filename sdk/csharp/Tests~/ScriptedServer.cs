@@ -15,6 +15,7 @@ namespace Tandem.Tests
         public readonly List<string> Dialled = new List<string>();
         public readonly List<KeyValuePair<long, Frame>> Heard = new List<KeyValuePair<long, Frame>>();
         public bool Down, Hanging;
+        public string[] Nodes = Array.Empty<string>();
 
         readonly Writer outgoing = new Writer();
         Func<long> pump;
@@ -81,9 +82,16 @@ namespace Tandem.Tests
             {
                 var frame = new Frame { Type = (FrameType)message.Byte(), Body = message.Bytes() };
                 Heard.Add(new KeyValuePair<long, Frame>(Now, frame));
-                if (frame.Type == FrameType.Hello) Say(Frame(FrameType.Welcome, w => w.Uint(0).Time(Now).Time(Now).Time(Now).Uint(0).Uint(1).Uint(1).Uint(0).Text("ada").Text("").Uint(0)));
+                if (frame.Type == FrameType.Hello) Say(Frame(FrameType.Welcome, Welcome));
                 if (frame.Type == FrameType.Ping) SayMessage(new Writer().Byte(1).Raw(Frame(FrameType.Pong, w => w.Uint(new Reader(frame.Body).Uint()).Moment(Now).Uint(0))).ToArray());
             }
+        }
+
+        Writer Welcome(Writer w)
+        {
+            w.Uint(0).Time(Now).Time(Now).Time(Now).Uint(0).Uint(1).Uint(1).Uint(Nodes.Length);
+            foreach (string node in Nodes) w.Text(node);
+            return w.Text("ada").Text("").Uint(0);
         }
 
         public Reader Take()

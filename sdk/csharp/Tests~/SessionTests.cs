@@ -102,6 +102,29 @@ namespace Tandem.Tests
                 }
         }
 
+        public static void ATokenFollowsNoRedirectToAServerThatCannotBeVerified()
+        {
+            var server = new ScriptedServer();
+            Client client = server.Enter("ws://localhost:1").Client;
+            client.SetToken("jwt");
+            server.Say(ScriptedServer.Frame(FrameType.Redirect, w => w.Flags(false).Text("b.test:7#KEY").Uint(0).Uint(0)));
+            server.Run(client, 10);
+            Assert.That(client.Error.Message.Contains("login token") && server.Dialled.Count == 1, "the token to stay behind");
+        }
+
+        public static void ThreeNodesFromEarlierWelcomesAreStillAsked()
+        {
+            var server = new ScriptedServer { Nodes = new[] { "localhost:2", "localhost:3", "localhost:4", "localhost:5", "localhost:6" } };
+            Client client = server.Enter().Client;
+            server.Nodes = new[] { "localhost:3" };
+            client.Reconnect();
+            server.Run(client, 2000);
+            server.Dialled.Clear();
+            server.Down = true;
+            server.Run(client, 500);
+            Assert.Equal(string.Join(" ", server.Dialled.Select(url => new Uri(url).Port)), "1 3 2 4 5");
+        }
+
         public static void AResetKeepsTheGamesReferencesAndFailsWhatWasOpen()
         {
             var server = new ScriptedServer();

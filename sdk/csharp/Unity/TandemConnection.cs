@@ -12,6 +12,7 @@ namespace Tandem.Unity
 
         Client client;
         Room announced;
+        bool pausedHere;
 
         /// <summary>Raised for each room that the client enters, before that room's first event.</summary>
         public event Action<Room> Entered;
@@ -42,13 +43,17 @@ namespace Tandem.Unity
 
         internal void Flush() => client?.Flush();
 
+        // A pause that the game declared, as for loading a scene, is the game's to end.
         void OnApplicationPause(bool paused)
         {
-            if (paused) client?.Pause();
-            else client?.Unpause();
+            if (client == null || (paused ? client.Paused : !pausedHere)) return;
+            pausedHere = paused;
+            if (paused) client.Pause();
+            else client.Unpause();
         }
 
-        void OnDestroy() => Client = null;
+        // The closed client stays, or another script's OnDestroy would connect a new one that nobody disposes.
+        void OnDestroy() => client?.Dispose();
 
         void Announce()
         {

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Tandem.Links;
 using Tandem.Wire;
 
@@ -16,14 +17,15 @@ namespace Tandem.Sessions
     sealed partial class Session
     {
         // Two nodes whose directories lag can point at each other for a moment.
-        const int PromptRedirects = 3, ResumeRetries = 2;
+        const int PromptRedirects = 3, ResumeRetries = 2, MostFormer = 3;
         const long RedirectPause = 250 * Nanos.Milli, RedialPause = Nanos.Second;
 
         readonly byte[] introduction, secret;
         ILink link;
         Dialer dialer;
         Address here, entry;
-        List<string> nodes = new List<string>();
+        // Nodes to ask if here does not answer. A Welcome during a deploy lacks those that are restarting, so some from earlier ones are kept.
+        List<string> nodes = new List<string>(), former = new List<string>();
         Stats past;
         byte[] ticket;
         string token;
@@ -94,14 +96,17 @@ namespace Tandem.Sessions
         List<Route> AllRoutes()
         {
             var routes = new List<Route>();
-            var addresses = new List<Func<Address>> { () => here };
-            foreach (string node in nodes)
-                if (node != here.Text) addresses.Add(() => new Address(node));
-            if (entry != here) addresses.Add(() => entry);
-            foreach (Func<Address> address in addresses)
-                try { routes.AddRange(Approach.Routes(address(), !string.IsNullOrEmpty(token))); }
-                catch (TandemException) { } // a node that this client cannot dial safely is passed over
+            AddRoutes(routes, () => here);
+            foreach (string node in nodes.Where(node => node != here.Text)) AddRoutes(routes, () => new Address(node));
+            if (entry != here) AddRoutes(routes, () => entry);
+            foreach (string node in former.Where(node => node != here.Text)) AddRoutes(routes, () => new Address(node));
             return routes;
+        }
+
+        void AddRoutes(List<Route> routes, Func<Address> address)
+        {
+            try { routes.AddRange(Approach.Routes(address(), !string.IsNullOrEmpty(token))); }
+            catch (TandemException) { } // a node that this client cannot dial safely is passed over
         }
 
         void Lose(long now, TandemException error)
@@ -148,12 +153,18 @@ namespace Tandem.Sessions
             long pinged = r.Time(), came = r.Time(), answered = r.Time();
             Limits = Limits.Read(ref r);
             long newTenure = (long)r.Bits(), newClock = (long)r.Bits();
-            nodes = r.Texts();
+            List<string> named = r.Texts();
+            former = nodes.Concat(former).Except(named).Take(MostFormer).ToList();
+            nodes = named;
             var greeting = new Greeting { Account = r.Text(), Region = r.Text() };
             for (int left = r.Count(); left > 0; left--) greeting.Regions.Add(new Region(r.Text(), r.Text()));
 
             if (tenure != 0 && newTenure != tenure) inbox.Add(FrameType.Redirect, new Reader(Array.Empty<byte>()));
-            if (tenure != 0 && greeting.Region != Greeting.Region) entry = here; // the region that it came from does not know the session
+            if (tenure != 0 && greeting.Region != Greeting.Region)
+            {
+                entry = here; // the region that it came from does not know the session
+                former.Clear();
+            }
             if (tenure != 0 && newClock != clockId)
             {
                 Clock = new ServerClock();
