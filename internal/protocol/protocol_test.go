@@ -87,8 +87,8 @@ func TestAMessageThatIsCutShortIsRefused(t *testing.T) {
 	for _, sent := range examples() {
 		frame, _, _ := Cut(Append(nil, sent))
 		whole := len(frame.Body)
-		if frame.Type == TypeCast || frame.Type == TypeDelivered {
-			whole-- // a moment may be left out
+		if frame.Type == TypeCast || frame.Type == TypeDelivered || frame.Type == TypeReset {
+			whole-- // a moment or the flags may be left out
 		}
 		for length := range whole {
 			if (Frame{Body: frame.Body[:length]}).Decode(blank(sent)) == nil {

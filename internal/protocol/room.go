@@ -60,7 +60,7 @@ func (*Reset) Type() Type { return TypeReset }
 func (r *Reset) layout(c *wire.Codec) {
 	wire.Uint(c, &r.Decided)
 	layoutSnapshot(c, &r.State)
-	c.Flags(&r.Crashed)
+	c.LaterFlags(&r.Crashed)
 }
 
 // Leave asks to leave the room.

@@ -129,6 +129,13 @@ func (c *Codec) LaterText(v *string) {
 	}
 }
 
+// LaterFlags is to Flags as LaterText is to Text.
+func (c *Codec) LaterFlags(flags ...*bool) {
+	if !c.reading || c.in.Len() > 0 {
+		c.Flags(flags...)
+	}
+}
+
 // Bytes codes a length and bytes. Reading copies them; none read as nil.
 func (c *Codec) Bytes(v *[]byte) {
 	if c.reading {
