@@ -154,7 +154,9 @@ func (c *crowd) enter(w *walker, room *tandem.Room) {
 			}
 			c.troubles = append(c.troubles, "a reset")
 		case tandem.Closed:
-			c.troubles = append(c.troubles, fmt.Sprint("closed: ", e.Err))
+			if e.Err != nil { // else it is one of many that close at once
+				c.troubles = append(c.troubles, fmt.Sprint("closed: ", e.Err))
+			}
 		case tandem.PeerLeft:
 			c.troubles = append(c.troubles, "a peer left")
 		}
