@@ -52,7 +52,7 @@ func (s *Server) Drain(ctx context.Context) error {
 	}
 	brief, cancel := context.WithTimeout(ctx, farewell)
 	defer cancel()
-	s.repeatOnLoops(brief, func(*relay.Loop) bool { return s.Stats().Sessions == 0 })
+	s.repeatOnLoops(brief, func(*relay.Loop) bool { return s.node.Links() == 0 })
 	brief, cancel = context.WithTimeout(ctx, farewell)
 	defer cancel()
 	if s.repeatOnLoops(brief, func(l *relay.Loop) bool { return l != s.node.Loops[0] || l.StopHeart() }) {

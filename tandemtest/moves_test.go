@@ -27,7 +27,7 @@ func (s *Sim) nothingIsLeft(t *testing.T) {
 	t.Helper()
 	s.Run(time.Minute)
 	for i, server := range s.world.Servers {
-		if stats, holds := server.Node.Stats(), server.Node.Cluster().Holds(); server.Running() && stats.Sessions+stats.Rooms+holds > 0 {
+		if stats, holds := server.Node.Stats(), server.Node.Cluster().Holds(); server.Running() && stats.Sessions+server.Node.Links()+stats.Rooms+holds > 0 {
 			t.Errorf("node %d is left with %+v and %d holds", i, stats, holds)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 func TestSIGTERMWhileNATSIsAway(t *testing.T) {
 	natstest.SkipUnlessAsked(t)
+	t.Parallel()
 	nats := natstest.Start(t, natstest.Options{Servers: 1, Processes: true})
 	patient, hasty := startNode(t, "--nats", nats.URL()), startNode(t, "--nats", nats.URL(), "--drain-timeout", "2s")
 	c := gather(t, 16, 2, patient.address, hasty.address)

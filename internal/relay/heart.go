@@ -71,7 +71,8 @@ func (l *Loop) StopHeart() bool {
 }
 
 func (n *Node) load() cluster.Load {
-	load := cluster.Load{Sessions: int(n.sessions.Load()), Rooms: n.directory.Rooms()}
+	stats := n.Stats()
+	load := cluster.Load{Sessions: stats.Sessions, Rooms: stats.Rooms}
 	for _, l := range n.Loops {
 		load.Seats += max(int(l.seats.Load()), 0)
 	}

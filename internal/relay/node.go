@@ -155,8 +155,14 @@ type Stats struct {
 
 // Stats may be called from any goroutine.
 func (n *Node) Stats() Stats {
-	return Stats{Sessions: int(n.sessions.Load()), Rooms: n.directory.Rooms(), Dropped: n.dropped.Load()}
+	n.mu.Lock()
+	sessions := len(n.byToken)
+	n.mu.Unlock()
+	return Stats{Sessions: sessions, Rooms: n.directory.Rooms(), Dropped: n.dropped.Load()}
 }
+
+// Links counts connections. A client that races two transports has more than its one session.
+func (n *Node) Links() int { return int(n.sessions.Load()) }
 
 // Census counts an app's listed rooms and their players. Any goroutine may call it.
 func (n *Node) Census(app lobby.App) (rooms, players int) { return n.directory.Census(app) }

@@ -116,7 +116,7 @@ func (s *Server) Stop(then func()) {
 		if done {
 			exitAt = min(exitAt, w.now+farewell)
 		}
-		if done && (w.now >= exitAt || s.Node.Stats().Sessions == 0) {
+		if done && (w.now >= exitAt || s.Node.Links() == 0) {
 			s.Node.Shutdown(s.Now())
 			if s.Kill(); s.Node.Cluster() != nil {
 				_ = s.Node.Cluster().Leave(context.Background()) // else the others evict it

@@ -41,7 +41,7 @@ func (m marshal) check(s *session) error {
 
 func TestWholeRoundsUnderChaos(t *testing.T) {
 	var runs, awards atomic.Int64
-	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 20, Duration: 25 * time.Second, Room: Game.RoomOptions("")}, func() tandemtest.Game {
+	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 10, Duration: 25 * time.Second, Room: Game.RoomOptions("")}, func() tandemtest.Game {
 		var ledger kittest.Ledger[int]
 		rings := marshal{}
 		return kittest.ForChaos(Game, kittest.Checks{

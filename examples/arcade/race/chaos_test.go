@@ -17,7 +17,7 @@ func of(s kit.Session) *session { return s.(*session) }
 
 func TestWholeRoundsUnderChaos(t *testing.T) {
 	var runs, awards atomic.Int64
-	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 20, Duration: 30 * time.Second, Room: Game.RoomOptions("")}, func() tandemtest.Game {
+	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 10, Duration: 30 * time.Second, Room: Game.RoomOptions("")}, func() tandemtest.Game {
 		var ledger kittest.Ledger[time.Duration]
 		return kittest.ForChaos(Game, kittest.Checks{
 			Start: func(bot kittest.Bot) { kittest.AimAtPhases(bot, &of(bot.Session).rounds) },

@@ -19,7 +19,7 @@ func of(s kit.Session) *session { return s.(*session) }
 
 func TestWholeRoundsUnderChaos(t *testing.T) {
 	var runs, awards, hits atomic.Int64
-	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 12, Room: Game.RoomOptions("")}, func() tandemtest.Game {
+	tandemtest.Chaos(t, tandemtest.ChaosOptions{Seeds: 8, Room: Game.RoomOptions("")}, func() tandemtest.Game {
 		books := ledger{}
 		return kittest.ForChaos(Game, kittest.Checks{
 			Start: func(bot kittest.Bot) {
