@@ -27,9 +27,10 @@ func load(l *limits.Set, file []byte) (*State, time.Duration, *fault.Error) {
 
 // checkSave has any room's save load, and loses nothing in saving that again.
 func (p *pair) checkSave() {
-	file := p.server.Save(p.limits, time.Minute)
+	// Loading holds the time of a stream's value to that of the save, so none may be later.
+	file := p.server.Save(p.limits, latestSavedTime)
 	loaded, at, err := load(p.limits, file)
-	if err != nil || at != time.Minute || len(file) > LongestSave(p.limits) {
+	if err != nil || at != latestSavedTime || len(file) > LongestSave(p.limits) {
 		p.t.Fatalf("a save of %d bytes loads at %v: %v", len(file), at, err)
 	}
 	if again := loaded.Save(p.limits, at); !bytes.Equal(again, file) {
