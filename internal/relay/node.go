@@ -128,7 +128,7 @@ func NewNode(ctx context.Context, c Config) (*Node, error) {
 		n.Loops = append(n.Loops, &Loop{node: n, index: i, shell: shell, deadline: lane.Never, onForward: c.OnForward, rooms: map[*lobby.Entry]*liveRoom{}})
 	}
 	n.Loops[0].acceptor = udp.NewAcceptor(c.Key, c.Limits, gate{n}, c.Rand)
-	// A tenure, which holds the id, must fit the 53 bits that every SDK can read.
+	// The id is the upper half of a tenure, and cluster.Join draws again if another node has it.
 	draw := func() lobby.NodeID { return lobby.NodeID(1 + n.random.Uint32N(1<<21-1)) }
 	if c.Cluster == nil {
 		n.id = draw()
