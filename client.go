@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
@@ -35,13 +36,12 @@ type Options struct {
 	// Transport limits how the client connects.
 	Transport Transport
 	// Network is nil for real sockets. A server in the same process has one that
-	// needs none, and so has the simulator.
+	// needs none.
 	Network Network
 }
 
-// A Network carries a client's packets. Get one from server.Server or
-// tandemtest.Sim; its methods are not for games.
-type Network = pump.Network
+// A Network carries a client's packets in place of sockets. A server.Server has one.
+type Network interface{ plug.Network }
 
 // A Client is one connection to a server. It is in at most one room at a time.
 type Client struct {
@@ -62,7 +62,7 @@ type Client struct {
 	// open is the requests that await an answer, oldest first.
 	open    []openRequest
 	stored  []storeRequest
-	watches map[protocol.RequestID]*Watch
+	watches map[protocol.RequestID]*listWatch
 	// castFrame is for building one, which the link copies.
 	castFrame []byte
 	approach  approach
@@ -74,12 +74,13 @@ type Client struct {
 // is https://host/prefix; wss:// and ws:// keep a native client to WebSocket. Requests
 // can be made at once; if the server cannot be reached, they fail with the reason.
 func Connect(address string, options Options) *Client {
-	if options.Network == nil {
-		options.Network = pump.Sockets{}
+	var network pump.Network = pump.Sockets{}
+	if options.Network != nil {
+		network = options.Network.(pump.Network)
 	}
 	c := &Client{app: cmp.Or(options.App, "demo"), limits: session.DefaultLimits}
-	c.approach = approach{options.Network, address, options.Transport}
-	c.pump.Start(options.Network, address, options.Transport, protocol.Hello{
+	c.approach = approach{network, address, pump.Transport(options.Transport)}
+	c.pump.Start(network, address, c.approach.transport, protocol.Hello{
 		Features: protocol.Supported,
 		App:      c.app,
 		Version:  options.Version,

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/room"
@@ -13,9 +14,12 @@ import (
 )
 
 // silence is a network on which nothing ever comes.
-type silence struct{ pump.Wire }
+type silence struct {
+	plug.IsNetwork
+	pump.Wire
+}
 
-func (silence) Open(p *pump.Pump) pump.Wire { return silence{pump.Sockets{}.Open(p)} }
+func (silence) Open(p *pump.Pump) pump.Wire { return silence{Wire: pump.Sockets{}.Open(p)} }
 
 func (silence) Routes(pump.Target) ([]session.Route, *Error) {
 	return []session.Route{session.UDPRoute{Addrs: []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:1")}, Rand: rand.Reader}}, nil

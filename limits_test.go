@@ -103,7 +103,7 @@ var boundaries = []boundary{
 	}},
 	{"session_lists", 0, func(w world, g *guest, n int) (last error) {
 		for range n {
-			defer g.client.WatchList(tandem.ListOptions{}, func(_ tandem.Page, err error) { last = err }).Stop()
+			defer g.client.WatchList(tandem.ListOptions{}, func(_ tandem.Page, err error) { last = err })()
 		}
 		w.settle()
 		return last

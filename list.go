@@ -113,13 +113,14 @@ func (c *Client) List(options ListOptions) *RequestFor[Page] {
 
 // WatchList has show called inside Poll with a page of the room list, and again
 // whenever that page changes, at most four times a second. If the request fails
-// or the connection ends, show is called a last time, with the error.
-func (c *Client) WatchList(options ListOptions, show func(Page, error)) *Watch {
-	return c.list(options, true, show)
+// or the connection ends, show is called a last time, with the error. WatchList
+// returns a function that ends the watch.
+func (c *Client) WatchList(options ListOptions, show func(Page, error)) (stop func()) {
+	return c.list(options, true, show).stop
 }
 
-// A Watch follows a page of the room list.
-type Watch struct {
+// A listWatch follows a page of the room list.
+type listWatch struct {
 	client  *Client
 	request protocol.List
 	show    func(Page, error)
@@ -127,8 +128,7 @@ type Watch struct {
 	next    Cursor
 }
 
-// Stop ends the watch.
-func (w *Watch) Stop() {
+func (w *listWatch) stop() {
 	if w.client.watches[w.request.ID] == w {
 		delete(w.client.watches, w.request.ID)
 		// If this cannot be sent, pages keep coming and are ignored.
@@ -136,9 +136,9 @@ func (w *Watch) Stop() {
 	}
 }
 
-func (c *Client) list(options ListOptions, live bool, show func(Page, error)) *Watch {
+func (c *Client) list(options ListOptions, live bool, show func(Page, error)) *listWatch {
 	filter, err := conditions(options.Filter)
-	w := &Watch{client: c, show: show}
+	w := &listWatch{client: c, show: show}
 	w.request = protocol.List{Watch: live, Joinable: options.Joinable, After: uint64(options.After), Size: options.PageSize, Filter: filter}
 	if options.PageSize < 0 {
 		err = fault.New(fault.BadRequest, "PageSize (%d) cannot be negative", options.PageSize)
@@ -151,7 +151,7 @@ func (c *Client) list(options ListOptions, live bool, show func(Page, error)) *W
 	return w
 }
 
-func (w *Watch) start() {
+func (w *listWatch) start() {
 	c, id := w.client, w.client.nextID()
 	w.request.ID = id
 	err := c.ask(&w.request, func(_ []int64, err *Error) {
@@ -164,7 +164,7 @@ func (w *Watch) start() {
 		return
 	}
 	if c.watches == nil {
-		c.watches = map[protocol.RequestID]*Watch{}
+		c.watches = map[protocol.RequestID]*listWatch{}
 	}
 	c.watches[id] = w
 }
@@ -173,13 +173,13 @@ func (w *Watch) start() {
 func (c *Client) renewWatches() {
 	for _, id := range slices.Sorted(maps.Keys(c.watches)) {
 		if w := c.watches[id]; w != nil {
-			w.Stop()
+			w.stop()
 			w.start()
 		}
 	}
 }
 
-func (w *Watch) answered(_ []int64, err *Error) {
+func (w *listWatch) answered(_ []int64, err *Error) {
 	if w.client.watches[w.request.ID] != w {
 		return
 	}
@@ -202,7 +202,7 @@ func (c *Client) paged(m *protocol.Page) bool {
 	return true
 }
 
-func (w *Watch) update(m *protocol.Page) bool {
+func (w *listWatch) update(m *protocol.Page) bool {
 	rooms := make([]Listing, len(m.Rooms))
 	for i, l := range m.Rooms {
 		rooms[i] = Listing{l.Name, l.Code, l.Players, l.MaxPlayers, l.Closed, l.HasPassword, l.Serial, l.Fields}

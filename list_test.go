@@ -83,7 +83,7 @@ func TestPagesSkipAndRepeatNothingAsRoomsComeAndGo(t *testing.T) {
 func TestAWatchIsShownEachChangeUntilItStops(t *testing.T) {
 	w := newWorld(t)
 	var pages []string
-	watch := w.connect("browser").WatchList(tandem.ListOptions{}, func(page tandem.Page, err error) {
+	stop := w.connect("browser").WatchList(tandem.ListOptions{}, func(page tandem.Page, err error) {
 		check(t, err)
 		pages = append(pages, roomNames(page))
 	})
@@ -105,7 +105,7 @@ func TestAWatchIsShownEachChangeUntilItStops(t *testing.T) {
 	if len(pages) < 6 || len(pages) > 8 {
 		t.Fatalf("a busy page was shown %d times in 2 s", len(pages))
 	}
-	watch.Stop()
+	stop()
 	pages = nil
 	w.Run(time.Second)
 	same(t, "pages after Stop", pages, nil)

@@ -7,10 +7,12 @@ import (
 	"github.com/tandem/tandem/internal/room"
 )
 
-// Ids are numbers from 1 to 2^53. In one room no two things ever share one.
 type (
-	PeerID   = room.PeerID
+	// A PeerID is a number from 1 to 2^53. In one room no two peers, players or objects ever share an id.
+	PeerID = room.PeerID
+	// A PlayerID is like a [PeerID].
 	PlayerID = room.PlayerID
+	// An ObjectID is like a [PeerID].
 	ObjectID = room.ObjectID
 )
 

@@ -60,9 +60,9 @@ func (c *Client) Regions() *RequestFor[Regions] {
 
 // An approach is how the game asked to connect.
 type approach struct {
-	network   Network
+	network   pump.Network
 	address   string
-	transport Transport
+	transport pump.Transport
 }
 
 // A survey is a request for the regions. It has none until the client is connected.

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/netsim"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
@@ -18,6 +19,7 @@ import (
 
 // A planet is a network on which one server is as far away as the address says.
 type planet struct {
+	plug.IsNetwork
 	*sim.World
 	blockUDP bool
 }

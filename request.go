@@ -79,6 +79,9 @@ func newRequestFor[T any](c *Client) *RequestFor[T] {
 // Done reports whether the request has succeeded or failed.
 func (r *RequestFor[T]) Done() bool { return r.request.done }
 
+// Err is why the request failed. It is nil until then.
+func (r *RequestFor[T]) Err() error { return r.request.Err() }
+
 // Result is an empty T and nil until the request is done.
 func (r *RequestFor[T]) Result() (T, error) { return r.result, r.request.Err() }
 

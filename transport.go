@@ -4,17 +4,18 @@ import "github.com/tandem/tandem/internal/pump"
 
 // A Transport says how a client may connect. Every choice is as secure as the
 // address asks for.
-type Transport = pump.Transport
+type Transport uint8
 
+// The choices.
 const (
 	// BestTransport tries UDP, and WebSocket too if UDP has not connected after
 	// 1 s. It chooses again whenever it resumes. A browser tries WebTransport in
 	// place of UDP.
-	BestTransport = pump.BestTransport
+	BestTransport = Transport(pump.BestTransport)
 	// UDPOnly never falls back.
-	UDPOnly = pump.UDPOnly
+	UDPOnly = Transport(pump.UDPOnly)
 	// WebSocketOnly sends nothing over UDP.
-	WebSocketOnly = pump.WebSocketOnly
+	WebSocketOnly = Transport(pump.WebSocketOnly)
 	// WebTransportOnly is for browsers, and never falls back.
-	WebTransportOnly = pump.WebTransportOnly
+	WebTransportOnly = Transport(pump.WebTransportOnly)
 )

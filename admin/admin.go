@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/operate"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/server"
 )
@@ -31,6 +32,7 @@ func New(options Options) server.Admin {
 
 // A service is the plug-in of one node.
 type service struct {
+	plug.IsAdmin
 	operate.Host
 	token    string
 	meter    *storeMeter

@@ -23,6 +23,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/store"
 )
 
@@ -55,14 +56,17 @@ var ErrInUse = errors.New("another process has it open")
 
 var errClosed = errors.New("the store is closed")
 
-// A Store is a value for server.Options.Store. Of its methods, only Close is for games.
+// A Store is a value for server.Options.Store.
 type Store interface {
-	store.Store
+	plug.Store
 	// Close comes after the server's.
 	Close() error
 }
 
+var _ store.Store = (*natsStore)(nil)
+
 type natsStore struct {
+	plug.IsStore
 	prefix   string
 	log      *slog.Logger
 	embedded *embedded // nil with an outside NATS

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/operate"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/websock"
 )
 
-// An Admin is made by admin.New. Its methods are not for games.
-type Admin = operate.Plugin
+// An Admin is made by admin.New.
+type Admin interface{ plug.Admin }
 
 // plugInAdmin starts the plug-in, if there is one, and puts it in front of the pages.
 func (s *Server) plugInAdmin(options Options, sockets websock.Config) (http.Handler, error) {
@@ -28,7 +29,7 @@ func (s *Server) plugInAdmin(options Options, sockets websock.Config) (http.Hand
 	if options.Data != "" {
 		host.Recordings = filepath.Join(options.Data, recordingsFolder)
 	}
-	admin, err := options.Admin.Start(host)
+	admin, err := options.Admin.(operate.Plugin).Start(host)
 	return routeAdmin(admin, options.Pages), err
 }
 

@@ -31,10 +31,7 @@ func (s *Server) openDoor(options Options, set *limits.Set) (_ *door.Door, err e
 	for id, app := range options.Apps {
 		apps[id] = door.App{Secrets: app.LoginSecrets, Keys: app.LoginKeys, Issuer: app.LoginIssuer, Audience: app.LoginAudience, RequireLogin: app.RequireLogin}
 	}
-	return door.New(door.Config{
-		Apps: apps, OnlyListed: options.OnlyListedApps, Limits: set, Bans: s.bans, Log: s.log,
-		Login: options.Hooks.Login, CreateRoom: options.Hooks.CreateRoom,
-	})
+	return door.New(options.Hooks.guard(door.Config{Apps: apps, OnlyListed: options.OnlyListedApps, Limits: set, Bans: s.bans, Log: s.log}))
 }
 
 // enforceBans ends the sessions of banned players, until the server stops.

@@ -26,7 +26,7 @@ func (s *Server) clusterConfig(options Options) (*cluster.Config, error) {
 	if address == "" || strings.HasPrefix(address, "ws://") {
 		address = cmp.Or(address, options.PublicAddress, s.Addr())
 		host, _, _ := net.SplitHostPort(address)
-		if options.Store.Shared() && (address == "" || net.ParseIP(host).IsUnspecified()) {
+		if s.store.Shared() && (address == "" || net.ParseIP(host).IsUnspecified()) {
 			return nil, errors.New("a node of a cluster must say where other nodes can send players; set its public address")
 		}
 		address += "#" + s.Key()

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
 )
@@ -18,11 +19,17 @@ func isLocal(addr netip.AddrPort) bool { return addr.Port() == 0 }
 
 var localServer = netip.MustParseAddrPort("127.0.0.1:7777")
 
+// A Network is a value for tandem.Options.Network.
+type Network interface{ plug.Network }
+
 // Network returns the way to this server that needs no socket, for
 // tandem.Options. The address given to Connect is then not looked up.
-func (s *Server) Network() pump.Network { return localNetwork{s} }
+func (s *Server) Network() Network { return localNetwork{server: s} }
 
-type localNetwork struct{ server *Server }
+type localNetwork struct {
+	plug.IsNetwork
+	server *Server
+}
 
 func (n localNetwork) Open(p *pump.Pump) pump.Wire {
 	return &localWire{RealTime: pump.RealTime{Pump: p}, server: n.server}

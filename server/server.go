@@ -23,6 +23,7 @@ import (
 	"github.com/tandem/tandem/internal/cluster"
 	"github.com/tandem/tandem/internal/keyfile"
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/operate"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
@@ -107,7 +108,7 @@ type Server struct {
 	runners    []*runner
 	locals     locals
 	recordings recordings
-	store      Store
+	store      store.Store
 	boards     *boards.Boards
 	bans       *bans.List
 	log        *slog.Logger
@@ -142,13 +143,10 @@ func Start(options Options) (*Server, error) {
 		options.Listen = ":0"
 	}
 
-	s := &Server{started: time.Now(), store: options.Store, log: options.Log}
+	s := &Server{started: time.Now(), store: options.store(), log: options.Log}
 	s.life, s.end = context.WithCancel(context.Background())
-	if s.store == nil {
-		s.store = new(store.Memory)
-	}
 	if options.Admin != nil {
-		s.store = options.Admin.Meter(s.store)
+		s.store = options.Admin.(operate.Plugin).Meter(s.store)
 	}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/info"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/testca"
 	"github.com/tandem/tandem/server"
@@ -95,7 +96,10 @@ func TestARequestPastTheLimitOfConnectionsWaitsForAPlace(t *testing.T) {
 }
 
 // A breakable is the real network, with a hold on its one client.
-type breakable struct{ client *pump.Pump }
+type breakable struct {
+	plug.IsNetwork
+	client *pump.Pump
+}
 
 func (b *breakable) Open(p *pump.Pump) pump.Wire {
 	b.client = p

@@ -9,12 +9,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/websock"
 	"github.com/tandem/tandem/internal/webtrans"
 )
 
-// A WebTransport is made by webtransport.New. Its methods are not for games.
-type WebTransport = webtrans.Plugin
+// A WebTransport is made by webtransport.New.
+type WebTransport interface{ plug.WebTransport }
 
 // plugIn starts the plugin, if there is one, and returns the handler of its offer.
 func (s *Server) plugIn(plugin WebTransport, config websock.Config) (offers http.Handler, err error) {
@@ -27,7 +28,7 @@ func (s *Server) plugIn(plugin WebTransport, config websock.Config) (offers http
 	}
 	var writing sync.Mutex
 	writer := s.listener.udp.NewWriter()
-	s.quic, err = plugin.Listen(webtrans.Host{
+	s.quic, err = plugin.(webtrans.Plugin).Listen(webtrans.Host{
 		Addr:   s.listener.tcp.Addr().(*net.TCPAddr).AddrPort(),
 		Limits: config.Limits, Origins: config.Origins, Now: s.now, Acceptor: s.acceptor,
 		Send: func(to netip.AddrPort, packet []byte) {

@@ -18,6 +18,7 @@ import (
 	wt "github.com/quic-go/webtransport-go"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/websock"
@@ -28,6 +29,7 @@ import (
 
 // A likePage is a tandem.Network that dials as a page does, with quic-go for a browser.
 type likePage struct {
+	plug.IsNetwork
 	// The two requests name these origins.
 	fetchOrigin, sessionOrigin string
 	// tamper, if set, changes the offer on its way.

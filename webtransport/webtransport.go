@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/webtrans"
 	"github.com/tandem/tandem/server"
 )
@@ -27,9 +28,12 @@ type Options struct {
 }
 
 // New returns the value for server.Options.WebTransport.
-func New(options Options) server.WebTransport { return plugin(options) }
+func New(options Options) server.WebTransport { return plugin{Options: options} }
 
-type plugin Options
+type plugin struct {
+	plug.IsWebTransport
+	Options
+}
 
 func (p plugin) Listen(host webtrans.Host) (webtrans.Listener, error) {
 	if p.Rotation < 0 || p.Rotation > longestRotation {

@@ -15,6 +15,7 @@ import (
 	"github.com/tandem/tandem/internal/backup"
 	"github.com/tandem/tandem/internal/config"
 	"github.com/tandem/tandem/internal/keyfile"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
 	"github.com/tandem/tandem/internal/wholefile"
 	"github.com/tandem/tandem/natsstore"
@@ -96,7 +97,7 @@ func writeBackup(cmd *cobra.Command, c *config.Config, path string) error {
 		return err
 	}
 	defer kept.Close()
-	if err := wholefile.Write(path, func(file io.Writer) error { return backup.Write(cmd.Context(), kept, key, file) }); err != nil {
+	if err := wholefile.Write(path, func(file io.Writer) error { return backup.Write(cmd.Context(), kept.(store.Store), key, file) }); err != nil {
 		return err
 	}
 	contents, err := verifyBackup(path)
@@ -141,7 +142,7 @@ func restoreBackup(cmd *cobra.Command, c *config.Config, path string, force bool
 		return err
 	}
 	defer file.Close()
-	if err = backup.Restore(cmd.Context(), file, kept, force); errors.Is(err, backup.ErrNotEmpty) {
+	if err = backup.Restore(cmd.Context(), file, kept.(store.Store), force); errors.Is(err, backup.ErrNotEmpty) {
 		return fmt.Errorf("%w; --force replaces all that it holds", err)
 	} else if err == nil && newKey {
 		err = keyfile.Write(c.Store.Data, contents.Key)

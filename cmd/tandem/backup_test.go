@@ -36,8 +36,8 @@ func TestABackupGoesFromAnEmbeddedStoreToAnOutsideOneAndBack(t *testing.T) {
 	storetest.Want(t, err, nil)
 	running, err := natsstore.Open(t.Context(), natsstore.Options{Data: "old"})
 	storetest.Want(t, err, nil)
-	storetest.Put(t, running, store.Saves, store.Key("isles", "ada"), storetest.Noise(1, 2<<20), store.Any)
-	storetest.Put(t, running, store.Scores, store.Key("race", "ada"), []byte("59.9"), store.Any)
+	storetest.Put(t, running.(store.Store), store.Saves, store.Key("isles", "ada"), storetest.Noise(1, 2<<20), store.Any)
+	storetest.Put(t, running.(store.Store), store.Scores, store.Key("race", "ada"), []byte("59.9"), store.Any)
 	says("use tandem admin backup", "backup", "--data", "old", "first")
 	running.Close()
 

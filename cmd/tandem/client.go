@@ -63,7 +63,7 @@ docs/pipe.md has each op's fields.
 				}
 			}
 			// A link is on loopback, whichever server is behind it.
-			if target, bad := pump.ParseTarget(args[0], options.Transport); bad == nil && link != "" {
+			if target, bad := pump.ParseTarget(args[0], pump.Transport(options.Transport)); bad == nil && link != "" {
 				if err := target.CheckToken(options.Token); err != nil {
 					return err
 				}

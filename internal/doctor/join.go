@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 )
 
@@ -53,7 +54,10 @@ func (e *exam) nodeChecks(addresses []string) (checks []func() Finding) {
 }
 
 // A watched is the real network, with a view of the first session on it.
-type watched struct{ first *pump.Pump }
+type watched struct {
+	plug.IsNetwork
+	first *pump.Pump
+}
 
 func (w *watched) Open(p *pump.Pump) pump.Wire {
 	w.first = cmp.Or(w.first, p)

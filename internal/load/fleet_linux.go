@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/socket"
@@ -17,6 +18,7 @@ import (
 // but the worker's goroutine pumps them all. With a goroutine and a timer for
 // each, as a game has, the generator would fill its core long before the server.
 type fleet struct {
+	plug.IsNetwork
 	group *socket.Group
 
 	// wires, pumps and alarms have a place for each client, and opened counts those in

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem/internal/bans"
 	"github.com/tandem/tandem/internal/boards"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/relay"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/udp"
@@ -16,6 +17,7 @@ import (
 
 // A Plugin serves one server's admin routes.
 type Plugin interface {
+	plug.Admin
 	// Meter returns the store that the server is to use in place of s.
 	Meter(s store.Store) store.Store
 	// Start returns the handler of the paths below /admin, which it gets without that.

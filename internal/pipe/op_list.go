@@ -63,7 +63,7 @@ func parseWatch(f *fields) action {
 	return action{run: func(p *Pipe, r *request) error {
 		p.lastWatch++
 		number, answered := p.lastWatch, false
-		watch := p.client.WatchList(options, func(page tandem.Page, err error) {
+		stop := p.client.WatchList(options, func(page tandem.Page, err error) {
 			shown := record{}.number("watch", number).merge(describePage(page))
 			if err != nil {
 				delete(p.watches, number)
@@ -77,7 +77,7 @@ func parseWatch(f *fields) action {
 		})
 		// Only a refusal comes at once.
 		if !answered {
-			p.watches[number] = watch
+			p.watches[number] = stop
 		}
 		return nil
 	}}
@@ -91,11 +91,11 @@ func parseUnwatch(f *fields) action {
 		if p.othersOpen() {
 			return errNotYet
 		}
-		watch := p.watches[number]
-		if watch == nil {
+		stop := p.watches[number]
+		if stop == nil {
 			return refusal(tandem.ErrNotFound, "there is no watch %d", number)
 		}
-		watch.Stop()
+		stop()
 		delete(p.watches, number)
 		p.answer(r, nil, nil)
 		return nil

@@ -47,7 +47,7 @@ type Pipe struct {
 	// or remove it.
 	moving map[tandem.ObjectID]int
 
-	watches   map[int64]*tandem.Watch
+	watches   map[int64]func()
 	lastWatch int64
 
 	// tallies removes each message's handler. It and trackers are the present room's.
@@ -66,7 +66,7 @@ func (l load) full() bool         { return l.requests >= mostRequests || l.bytes
 
 // New returns a Pipe that drives client.
 func New(client *tandem.Client) *Pipe {
-	return &Pipe{client: client, moving: map[tandem.ObjectID]int{}, watches: map[int64]*tandem.Watch{}}
+	return &Pipe{client: client, moving: map[tandem.ObjectID]int{}, watches: map[int64]func(){}}
 }
 
 // Hungry reports whether the Pipe should be fed more input now.

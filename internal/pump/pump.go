@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/session"
 )
@@ -19,6 +20,7 @@ import (
 // A Network carries clients' packets: real sockets, a server in the same process, or
 // the simulator.
 type Network interface {
+	plug.Network
 	// Open returns a wire for one client. It must not call the pump: it does that
 	// once a route has been dialled.
 	Open(p *Pump) Wire

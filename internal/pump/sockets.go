@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/session"
 	"github.com/tandem/tandem/internal/websock"
 	"github.com/tandem/tandem/internal/webtrans"
@@ -18,7 +19,7 @@ import (
 const readBuffer = 1 << 20
 
 // Sockets is the real network. Each client has sockets of its own.
-type Sockets struct{}
+type Sockets struct{ plug.IsNetwork }
 
 // Open implements Network.
 func (Sockets) Open(p *Pump) Wire {

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/netsim"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/pump"
 	"github.com/tandem/tandem/internal/session"
 )
@@ -20,6 +21,7 @@ const longestWait = 10 * time.Minute
 // A Host is the machine of one client: its link, address and clock. It is that
 // client's pump.Network and pump.Wire.
 type Host struct {
+	plug.IsNetwork
 	// Waiting is set while the client is inside Wait.
 	Waiting bool
 

@@ -7,11 +7,14 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/tandem/tandem/internal/plug"
 )
 
 // Memory is a Store that ends with its process. No call waits, and followers are told
 // inside the write, so the simulator can use it. The zero Memory is empty.
 type Memory struct {
+	plug.IsStore
 	// ManyNodes is what Shared reports.
 	ManyNodes bool
 

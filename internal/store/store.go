@@ -9,6 +9,8 @@ import (
 	"context"
 	"errors"
 	"math"
+
+	"github.com/tandem/tandem/internal/plug"
 )
 
 // A Bucket is a space of keys with one order of writes.
@@ -57,6 +59,7 @@ type Entry struct {
 
 // A Store keeps values. Keys are made by Key. Any goroutine may use it.
 type Store interface {
+	plug.Store
 	// Get is never stale. The value is the caller's to keep, but not to change.
 	Get(ctx context.Context, b Bucket, key string) (Entry, error)
 	// Put returns once the whole value is on disk. It may keep value.

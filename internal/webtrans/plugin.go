@@ -5,11 +5,13 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/plug"
 	"github.com/tandem/tandem/internal/websock"
 )
 
 // A Plugin brings QUIC to a server, which does not import it.
 type Plugin interface {
+	plug.WebTransport
 	Listen(Host) (Listener, error)
 }
 

@@ -104,14 +104,14 @@ func List(c *Client, o ListOptions) (uint64, error) {
 type Watch struct {
 	registration
 	client *Client
-	watch  *tandem.Watch
+	stop   func()
 }
 
 func (*Watch) kind() string { return "watch" }
 
 func (w *Watch) close() {
-	if w.watch != nil {
-		w.watch.Stop()
+	if w.stop != nil {
+		w.stop()
 	}
 }
 
@@ -123,7 +123,7 @@ func WatchList(c *Client, o ListOptions) (Handle, error) {
 	w := &Watch{client: c}
 	h, err := c.adopt(w)
 	if err == nil {
-		w.watch = c.client.WatchList(options, func(page tandem.Page, err error) {
+		w.stop = c.client.WatchList(options, func(page tandem.Page, err error) {
 			e := describePage(page)
 			e.Type, e.Handle = EventRooms, h
 			c.emit(e.with(err))
