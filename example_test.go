@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/server"
@@ -80,4 +81,103 @@ func ExampleRoom_Update() {
 	// Output:
 	// 20 1 <nil>
 	// 20 1 counter "gold" would be -10, but must be from 0 to 999
+}
+
+// A game loop never waits: it asks, polls once a frame, and hears the answer in a later one.
+func ExampleClient_Poll() {
+	srv := must(server.Start(server.Options{}))
+	defer srv.Close()
+	client := tandem.Connect("", tandem.Options{Name: "Ada", Network: srv.Network()})
+	defer client.Close()
+
+	joining := client.QuickJoin(tandem.RoomOptions{})
+	for range time.Tick(time.Second / 60) {
+		if client.Poll(); joining.Done() {
+			break
+		}
+	}
+	room, err := joining.Result()
+	fmt.Println(room.Me().Name(), room.IsHost(), err)
+	// Output: Ada true <nil>
+}
+
+// A late joiner gets each object with its stream's last value.
+func ExampleStream() {
+	ctx := context.Background()
+	srv := must(server.Start(server.Options{}))
+	defer srv.Close()
+	position := tandem.Stream[[2]float32]("kart")
+
+	ada := tandem.Connect("", tandem.Options{Name: "Ada", Network: srv.Network()})
+	defer ada.Close()
+	track := must(ada.Create("track", tandem.RoomOptions{}).Wait(ctx))
+	must(track.Spawn("kart", tandem.SpawnOptions{With: []tandem.Initial{position.With([2]float32{3, 4})}}).Wait(ctx))
+
+	bo := tandem.Connect("", tandem.Options{Name: "Bo", Network: srv.Network()})
+	defer bo.Close()
+	for kart := range must(bo.Join("track", tandem.RoomOptions{}).Wait(ctx)).Objects() {
+		at, _ := position.Get(kart)
+		fmt.Println(kart.Owner().Name(), "is at", at)
+	}
+	// Output: Ada is at [3 4]
+}
+
+func ExampleClient_List() {
+	ctx := context.Background()
+	srv := must(server.Start(server.Options{}))
+	defer srv.Close()
+	level := tandem.RoomProperty[int]("level", tandem.Listed)
+
+	var client *tandem.Client
+	for number, name := range []string{"meadow", "cave", "volcano"} {
+		client = tandem.Connect("", tandem.Options{Network: srv.Network()})
+		defer client.Close()
+		must(client.Create(name, tandem.RoomOptions{With: []tandem.Initial{level.With(number + 1)}}).Wait(ctx))
+	}
+	page := must(client.List(tandem.ListOptions{Filter: []tandem.Condition{tandem.Between(level, 2, 9)}}).Wait(ctx))
+	for _, listing := range page.Rooms {
+		number, _ := tandem.FromListing(level, listing)
+		fmt.Printf("%s: level %d, %d of %d players\n", listing.Name, number, listing.Players, listing.MaxPlayers)
+	}
+	// Output:
+	// cave: level 2, 1 of 8 players
+	// volcano: level 3, 1 of 8 players
+}
+
+func ExampleRoom_Save() {
+	ctx := context.Background()
+	srv := must(server.Start(server.Options{}))
+	defer srv.Close()
+	// A game keeps the identity between runs, with LoadIdentity.
+	client := tandem.Connect("", tandem.Options{Identity: tandem.NewIdentity(), Network: srv.Network()})
+	defer client.Close()
+	level := tandem.RoomProperty[string]("level")
+
+	today := must(client.Create("", tandem.RoomOptions{}).Wait(ctx))
+	level.Set(today, "cave")
+	if err := today.Save("campaign").Wait(ctx); err != nil {
+		log.Fatal(err)
+	}
+	today.Leave()
+
+	tomorrow := must(client.Create("", tandem.RoomOptions{Load: "campaign"}).Wait(ctx))
+	fmt.Println(level.Get(tomorrow))
+	// Output: cave
+}
+
+func ExampleLeaderboard() {
+	ctx := context.Background()
+	srv := must(server.Start(server.Options{}))
+	defer srv.Close()
+	client := tandem.Connect("", tandem.Options{Name: "Ada", Network: srv.Network()})
+	defer client.Close()
+
+	laps := tandem.Leaderboard[time.Duration]("lap/meadow", tandem.LowerWins)
+	for _, lap := range []time.Duration{61 * time.Second, 64 * time.Second} {
+		standing := must(laps.Submit(client, lap, nil).Wait(ctx))
+		fmt.Println(standing.Improved, standing.Best.Value, standing.Best.Rank)
+	}
+	// Output:
+	// true 1m1s 1
+	// false 1m1s 1
 }

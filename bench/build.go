@@ -21,7 +21,7 @@ const (
 
 // programs are a product's server and load generator, ready to run.
 type programs struct {
-	server func(s scenario, address, dataDir string) []string
+	server func(t trial, address, dataDir string) []string
 	ready  func(ctx context.Context, server *process, address string) bool
 	load   []string // The address and the workload's flags follow.
 	env    []string
@@ -62,7 +62,7 @@ func buildTandem(ctx context.Context, root, scratch string) (programs, error) {
 		return programs{}, err
 	}
 	return programs{
-		server: func(_ scenario, address, dataDir string) []string {
+		server: func(_ trial, address, dataDir string) []string {
 			return []string{binary, "serve", "--listen", address, "--data", dataDir}
 		},
 		ready: isHealthy,
@@ -123,12 +123,12 @@ func checkNodeVersion(version string) error {
 	return nil
 }
 
-func peerServer(command ...string) func(scenario, string, string) []string {
-	return func(s scenario, address, _ string) []string {
+func peerServer(command ...string) func(trial, string, string) []string {
+	return func(t trial, address, _ string) []string {
 		return append(slices.Clone(command), address,
-			"--clients", strconv.Itoa(s.clients),
-			"--room-size", strconv.Itoa(roomSize),
-			"--tick", fmt.Sprintf("%dms", s.tick.Milliseconds()))
+			"--clients", strconv.Itoa(t.scenario.clients),
+			"--room-size", strconv.Itoa(t.roomSize),
+			"--tick", fmt.Sprintf("%dms", t.scenario.tick.Milliseconds()))
 	}
 }
 

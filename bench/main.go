@@ -51,7 +51,7 @@ func run(ctx context.Context, args []string, results, progress io.Writer) error 
 	for round := 1; round <= options.runs; round++ {
 		for i, scenario := range options.plan {
 			fmt.Fprintf(progress, "run %d of %d, %s: ", round, options.runs, scenario)
-			trial := trial{scenario, programs[scenario.product], cores, options.duration, scratch}
+			trial := trial{scenario, options.roomSize, programs[scenario.product], cores, options.duration, scratch}
 			sample, err := trial.run(ctx)
 			if ctx.Err() != nil {
 				fmt.Fprintln(progress)
@@ -69,7 +69,10 @@ func run(ctx context.Context, args []string, results, progress io.Writer) error 
 	}
 
 	rows := summarize(outcomes)
-	report := report{Runs: options.runs, Seconds: options.duration.Seconds(), Rows: rows, Targets: judge(rows)}
+	report := report{RoomSize: options.roomSize, Runs: options.runs, Seconds: options.duration.Seconds(), Rows: rows}
+	if options.roomSize == standardRoomSize {
+		report.Targets = judge(rows)
+	}
 	write := report.writeText
 	if options.json {
 		write = report.writeJSON

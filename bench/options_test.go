@@ -29,13 +29,16 @@ func TestFlagsChooseTheRows(t *testing.T) {
 
 func TestBadFlagsSayWhatIsAccepted(t *testing.T) {
 	for args, want := range map[string]string{
-		"--only photon":  "choose from tandem, enet",
-		"--clients 100":  "multiples of the room size",
-		"--clients 0":    "multiples of the room size",
-		"--runs 0":       "at least 1",
-		"--duration 1ms": "from 1s to 1h",
-		"--fast":         "--help",
-		"tandem":         "unexpected argument",
+		"--only photon":               "choose from tandem, enet",
+		"--clients 100":               "multiples of the room size",
+		"--clients 0":                 "multiples of the room size",
+		"--room-size 32 --clients 80": "the room size, 32",
+		"--room-size 32":              "needs --clients",
+		"--room-size 1":               "from 2 to 128",
+		"--runs 0":                    "at least 1",
+		"--duration 1ms":              "from 1s to 1h",
+		"--fast":                      "--help",
+		"tandem":                      "unexpected argument",
 	} {
 		if _, err := parseOptions(strings.Fields(args), io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want an error with %q", args, err, want)

@@ -9,10 +9,10 @@ import (
 
 // The relay workload.
 const (
-	roomSize   = 8
-	sendRate   = 20
-	updateSize = 32
-	tickLength = 50 * time.Millisecond
+	standardRoomSize = 8
+	sendRate         = 20
+	updateSize       = 32
+	tickLength       = 50 * time.Millisecond
 
 	lightLoad = 400
 	heavyLoad = 1600

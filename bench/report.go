@@ -13,10 +13,11 @@ import (
 const noFigure = "-"
 
 type report struct {
-	Runs    int       `json:"runs"`
-	Seconds float64   `json:"seconds"`
-	Rows    []row     `json:"rows"`
-	Targets []verdict `json:"targets"`
+	RoomSize int       `json:"room_size"`
+	Runs     int       `json:"runs"`
+	Seconds  float64   `json:"seconds"`
+	Rows     []row     `json:"rows"`
+	Targets  []verdict `json:"targets"`
 }
 
 func (r report) writeJSON(w io.Writer) error {
@@ -34,8 +35,12 @@ func (r report) writeText(w io.Writer) error {
 	for _, v := range r.Targets {
 		verdicts = append(verdicts, v.cells())
 	}
-	_, err := fmt.Fprintf(w, "Rooms of %d, a %d-byte update %d times a second. Medians of %g s runs.\n\n%s\n%s",
-		roomSize, updateSize, sendRate, r.Seconds, columns(figures), columns(verdicts))
+	tables := columns(figures)
+	if len(r.Targets) > 0 {
+		tables += "\n" + columns(verdicts)
+	}
+	_, err := fmt.Fprintf(w, "Rooms of %d, a %d-byte update %d times a second. Medians of %g s runs.\n\n%s",
+		r.RoomSize, updateSize, sendRate, r.Seconds, tables)
 	return err
 }
 

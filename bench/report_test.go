@@ -16,7 +16,7 @@ func mixedReport() report {
 		ran(colyseus, 400, full, full, full),
 		{scenario: scenario{enetTick, 1600}, failures: []string{"no port", "no port", "no port"}},
 	})
-	return report{Runs: 3, Seconds: 10, Rows: rows, Targets: judge(rows)}
+	return report{RoomSize: 8, Runs: 3, Seconds: 10, Rows: rows, Targets: judge(rows)}
 }
 
 func TestTheTableShowsSoundVoidAndFailedRows(t *testing.T) {

@@ -33,6 +33,7 @@ type tally struct {
 // An observation is everything seen in one trial.
 type observation struct {
 	clients      int
+	roomSize     int
 	duration     time.Duration
 	idleResident int
 	start, end   reading
@@ -72,7 +73,7 @@ func (o observation) sample() (sample, error) {
 		Resident:      float64(o.end.serverResident),
 		IdleResident:  float64(o.idleResident),
 	}
-	workload := float64(o.clients*sendRate*(roomSize-1)) * o.duration.Seconds()
+	workload := float64(o.clients*sendRate*(o.roomSize-1)) * o.duration.Seconds()
 	switch {
 	case s.GeneratorCore >= fullCore:
 		s.Void = "generator full"

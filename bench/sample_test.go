@@ -12,6 +12,7 @@ func tenSeconds(t *testing.T) observation {
 	start := time.Unix(1000, 0)
 	o := observation{
 		clients:      400,
+		roomSize:     8,
 		duration:     10 * time.Second,
 		idleResident: 1000,
 		start:        reading{start, time.Second, 3 * time.Second, 4000},

@@ -19,6 +19,7 @@ type cores struct{ server, generator int }
 // A trial is one run of a scenario, on a fresh server.
 type trial struct {
 	scenario scenario
+	roomSize int
 	programs programs
 	cores    cores
 	duration time.Duration
@@ -36,7 +37,7 @@ func (t trial) run(ctx context.Context) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	server, err := startPinned(t.cores.server, t.programs.server(t.scenario, address, dataDir), t.programs.env, nil)
+	server, err := startPinned(t.cores.server, t.programs.server(t, address, dataDir), t.programs.env, nil)
 	if err != nil {
 		return sample{}, err
 	}
@@ -48,7 +49,7 @@ func (t trial) run(ctx context.Context) (sample, error) {
 }
 
 func (t trial) measure(ctx context.Context, server *process, address string) (sample, error) {
-	seen := observation{clients: t.scenario.clients, duration: t.duration}
+	seen := observation{clients: t.scenario.clients, roomSize: t.roomSize, duration: t.duration}
 	var readErr error
 	if seen.idleResident, readErr = residentBytes(server.pid()); readErr != nil {
 		return sample{}, readErr
@@ -86,7 +87,7 @@ func (t trial) measure(ctx context.Context, server *process, address string) (sa
 func (t trial) loadCommand(address string) []string {
 	return append(slices.Clone(t.programs.load), address,
 		"--clients", strconv.Itoa(t.scenario.clients),
-		"--room-size", strconv.Itoa(roomSize),
+		"--room-size", strconv.Itoa(t.roomSize),
 		"--rate", strconv.Itoa(sendRate),
 		"--size", strconv.Itoa(updateSize),
 		"--duration", fmt.Sprintf("%gs", t.duration.Seconds()),

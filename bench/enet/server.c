@@ -8,7 +8,7 @@
 
 #include "program.h"
 
-#define MAX_ROOM_SIZE 16
+#define MAX_ROOM_SIZE 128
 #define SOCKET_BUFFER (8 << 20)
 
 // What the kernel charges to a socket's buffer for one small datagram, with room to spare.
