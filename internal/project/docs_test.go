@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/importer"
@@ -34,7 +35,7 @@ func read(t *testing.T, path string) string {
 
 func pages() []string {
 	pages, _ := filepath.Glob(root + "/docs/*.md")
-	return append(pages, root+"/README.md", root+"/bench/README.md")
+	return append(pages, root+"/README.md", root+"/CONTRIBUTING.md", root+"/bench/README.md")
 }
 
 func goList(t *testing.T, args ...string) []string {
@@ -48,7 +49,7 @@ func goList(t *testing.T, args ...string) []string {
 }
 
 // A page's Go blocks make one file. A block is declarations, or else statements,
-// which may use the variables that the function around them has.
+// which may use the variables that the function around them has. Whole files are the tutorial's.
 func TestTheCodeInTheManualCompiles(t *testing.T) {
 	imports := []string{"context", "errors", "fmt", "log", "math/rand/v2", "testing", "time", module, module + "/admin", module + "/authority", module + "/badlink", module + "/couch", module + "/lan", module + "/match", module + "/motion", module + "/natsstore", module + "/replay", module + "/server", module + "/tandemtest"}
 	exports := map[string]string{}
@@ -65,11 +66,21 @@ func TestTheCodeInTheManualCompiles(t *testing.T) {
 			}
 		},
 	}
-	blocks := 0
+	var tutorial []string
+	paths, _ := filepath.Glob(root + "/examples/tutorial/*.go")
+	for _, path := range paths {
+		tutorial = append(tutorial, read(t, path))
+	}
+	blocks, wholeFile := 0, regexp.MustCompile(`(?m)^package `)
 	for _, page := range pages() {
 		source := "package manual\nimport (\n\"" + strings.Join(imports, "\"\n\"") + "\"\n)\n"
 		for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, page), -1) {
-			blocks++
+			if blocks++; wholeFile.MatchString(block[1]) {
+				if !slices.Contains(tutorial, block[1]) {
+					t.Errorf("%s shows a file that is not one of examples/tutorial:\n%s", page, block[1])
+				}
+				continue
+			}
 			if regexp.MustCompile(`^(var|type|func) `).MatchString(block[1]) {
 				source += block[1]
 			} else {
@@ -90,10 +101,31 @@ func TestTheCodeInTheManualCompiles(t *testing.T) {
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 	for _, page := range pages() {
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(read(t, page), "")
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(#[^)]*)?\)`).FindAllStringSubmatch(prose, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(prose, -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s: %v", page, link[1], err)
+			} else if link[2] != "" && !slices.Contains(anchors(read(t, target)), link[2]) {
+				t.Errorf("%s links to #%s, which %s lacks", page, link[2], target)
 			}
+		}
+	}
+}
+
+func anchors(page string) (all []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
+
+func TestTheREADMEListsEveryPage(t *testing.T) {
+	readme := read(t, root+"/README.md")
+	all, _ := filepath.Glob(root + "/docs/*.md")
+	for _, page := range all {
+		if link := "(docs/" + filepath.Base(page) + ")"; !strings.Contains(readme, link) {
+			t.Errorf("the README has no link %s", link)
 		}
 	}
 }
