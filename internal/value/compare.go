@@ -22,11 +22,19 @@ func Equal(a, b []byte) bool {
 	return bytes.Equal(Canonical(a), Canonical(b))
 }
 
+// comparer decodes for Canonical. Readers differ on which of two equal keys counts, and
+// a time would else be written in this machine's zone.
+var comparer = func() cbor.DecMode {
+	options := decoder.DecOptions()
+	options.DupMapKey, options.TimeTagToAny = cbor.DupMapKeyEnforcedAPF, cbor.TimeTagToRFC3339Nano
+	return must(options.DecMode())
+}()
+
 // Canonical returns the one encoding that all values equal to v share. A value
-// whose keys cannot be sorted equals only its own bytes.
+// whose keys repeat or cannot be sorted equals only its own bytes.
 func Canonical(v []byte) []byte {
 	var decoded any
-	if Decode(v, &decoded) != nil || hasOddKey(decoded) {
+	if comparer.Unmarshal(v, &decoded) != nil || hasOddKey(decoded) {
 		return v
 	}
 	canonical, err := Append(nil, wholeFloatsAsIntegers(decoded))

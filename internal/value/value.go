@@ -61,6 +61,9 @@ func Append[T any](b []byte, v T) ([]byte, error) {
 	}
 	buffer := bytes.NewBuffer(b)
 	err := encoder.MarshalToBuffer(v, buffer)
+	if err == nil {
+		err = checkText(buffer.Bytes()[len(b):])
+	}
 	return buffer.Bytes(), err
 }
 
@@ -104,15 +107,9 @@ func stringContent(v []byte) ([]byte, bool) {
 	if len(v) == 0 || v[0]&majorMask != majorBytes && v[0]&majorMask != majorText {
 		return nil, false
 	}
-	length, head := uint64(v[0]&^majorMask), 1
-	if length >= 24 {
-		if head += 1 << (length - 24); length > 27 || len(v) < head {
-			return nil, false
-		}
-		length = 0
-		for _, b := range v[1:head] {
-			length = length<<8 | uint64(b)
-		}
+	length, head := headOf(v)
+	if head == 0 {
+		return nil, false
 	}
 	return v[head:len(v):len(v)], length == uint64(len(v)-head)
 }
@@ -120,7 +117,8 @@ func stringContent(v []byte) ([]byte, bool) {
 // ErrTooDeep reports a value that is nested too deeply.
 var ErrTooDeep = errors.New("nested too deeply")
 
-// Check reports whether v is one well-formed value nested at most depth deep.
+// Check reports whether v is one well-formed value nested at most depth deep,
+// whose text is UTF-8.
 func Check(v []byte, depth int) error {
 	// The decoder takes no lower limit, so arrays around v make up the difference.
 	const shallowestSupported = 4
@@ -130,6 +128,8 @@ func Check(v []byte, depth int) error {
 	err := decoderFor(depth).Wellformed(v)
 	if _, deep := errors.AsType[*cbor.MaxNestedLevelError](err); deep {
 		return ErrTooDeep
+	} else if err != nil {
+		return err
 	}
-	return err
+	return checkText(v)
 }

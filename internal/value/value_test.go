@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"testing"
+	"time"
 )
 
 func unhex(s string) []byte { return must(hex.DecodeString(s)) }
@@ -22,6 +23,10 @@ var comparisons = []struct {
 	{"the order of keys", "a2616101616202", "a2616202616101", true},
 	{"1.0 deep inside", "81a1616101", "81a16161f93c00", true},
 	{"an array of open length", "820102", "9f0102ff", true},
+	{"a time in seconds and as text in UTC", "c11a514b67b0", "74323031332d30332d32315432303a30343a30305a", true},
+	{"a bignum that is small", "c24101", "01", true},
+	{"two NaNs", "f97e00", "fb7ff8000000000001", true},
+	{"a repeated key and its last value", "a2616101616102", "a1616102", false},
 	{"1 and 1.5", "01", "f93e00", false},
 	{"text and bytes", "6161", "4161", false},
 	{"0 and null", "00", "f6", false},
@@ -30,6 +35,8 @@ var comparisons = []struct {
 }
 
 func TestValuesAreComparedByMeaning(t *testing.T) {
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	time.Local = time.FixedZone("east", 3600)
 	for _, c := range comparisons {
 		if a, b := unhex(c.a), unhex(c.b); Equal(a, b) != c.equal || Equal(b, a) != c.equal {
 			t.Errorf("%s: want equal to be %t", c.what, c.equal)
