@@ -3,7 +3,9 @@ package natsstore
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -12,7 +14,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-func (s *natsStore) connect(options Options) (err error) {
+// connect calls deny whenever NATS refuses its user a subject.
+func (s *natsStore) connect(options Options, deny func(error)) (err error) {
 	settings := []nats.Option{
 		nats.Name("tandem"),
 		nats.MaxReconnects(-1),
@@ -23,9 +26,16 @@ func (s *natsStore) connect(options Options) (err error) {
 		nats.ReconnectBufSize(-1),
 		nats.NoCallbacksAfterClientClose(),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			if !errors.Is(err, nats.ErrSlowConsumer) { // a follower reads what it dropped
-				s.log.Warn("NATS reports an error", "error", err)
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				deny(err)
 			}
+			if !errors.Is(err, nats.ErrSlowConsumer) { // a follower reads what it dropped
+				s.complaints.warn(s.log, "NATS reports an error", err)
+			}
+		}),
+		// The client never reconnects after an error of the server's that it does not know.
+		nats.ClosedHandler(func(c *nats.Conn) {
+			s.log.Error("NATS ended the connection for good; mend the cause, and restart this node", "error", c.LastError())
 		}),
 	}
 	if options.URL != "" {
@@ -55,22 +65,26 @@ func (s *natsStore) dial(options Options, settings []nats.Option) (*nats.Conn, e
 		nats.PingInterval(time.Second),
 		nats.MaxPingsOutstanding(3),
 		nats.FlusherTimeout(4*time.Second),
+		// A write that timed out leaves half a message, and what followed would be read as its rest.
+		nats.ReconnectOnFlusherError(),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { s.complaints.warn(s.log, "cannot connect to NATS again", err) }),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { s.log.Warn("lost the connection to NATS", "error", err) }),
 		nats.ReconnectHandler(func(c *nats.Conn) { s.log.Info("connected to NATS again", "server", c.ConnectedAddr()) }),
 	)
-	if options.Credentials != "" {
-		settings = append(settings, nats.UserCredentials(options.Credentials))
+	identity, err := identityOf(options)
+	if err != nil {
+		return nil, err
 	}
-	if options.CA != "" {
-		settings = append(settings, nats.RootCAs(options.CA))
-	}
-	if (options.Cert == "") != (options.Key == "") {
-		return nil, errors.New("a client certificate for NATS needs both its file and its key's")
-	}
-	if options.Cert != "" {
-		settings = append(settings, nats.ClientCert(options.Cert, options.Key))
-	}
+	settings = append(settings, identity...)
 	conn, err := nats.Connect(options.URL, settings...)
+	// A server with handshake_first says nothing until TLS has begun.
+	if silence, ok := errors.AsType[*net.OpError](err); ok && silence.Op == "read" && silence.Timeout() {
+		if secure, failed := nats.Connect(options.URL, append(settings, nats.TLSHandshakeFirst())...); failed == nil {
+			return secure, nil
+		} else if !os.IsTimeout(failed) {
+			err = failed
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", strings.Join(hosts, ", "), err)
 	}

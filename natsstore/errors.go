@@ -3,6 +3,7 @@ package natsstore
 import (
 	"errors"
 	"net"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -21,6 +22,7 @@ const (
 	codeStorageFull     jetstream.ErrorCode = 10047
 	codeStreamNameTaken jetstream.ErrorCode = 10058
 	codeWrongSequence   jetstream.ErrorCode = 10071
+	codeStoreFailed     jetstream.ErrorCode = 10077
 	codeStreamOffline   jetstream.ErrorCode = 10118
 	codeSameIDInFlight  jetstream.ErrorCode = 10158
 	codeSameKeyInFlight jetstream.ErrorCode = 10164
@@ -49,5 +51,8 @@ func passes(err error) bool {
 // isFull reports whether an outside NATS has reached a limit on its storage.
 func isFull(err error) bool {
 	code := codeOf(err)
+	if code == codeStoreFailed { // only its text tells a stream's own limit from a broken disk
+		return strings.Contains(err.Error(), "maximum bytes exceeded") || strings.Contains(err.Error(), "maximum messages exceeded")
+	}
 	return code == codeAccountFull || code == codeServerFull || code == codeStorageFull
 }

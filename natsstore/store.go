@@ -35,7 +35,7 @@ type Options struct {
 	// Data is the server's data folder. The embedded store lives in its folder "store".
 	Data string
 
-	// Credentials is the path of a NATS .creds file.
+	// Credentials is the path of a NATS .creds file, or of a file with a user's nkey seed.
 	Credentials string
 	// CA is the path of the PEM certificates that vouch for the NATS servers, if the
 	// system's do not. Cert and Key are those of this client's certificate, if one is asked for.
@@ -73,6 +73,8 @@ type natsStore struct {
 	conn     *nats.Conn
 	js       jetstream.JetStream
 	replies  replies
+
+	complaints complaints
 	// markerLife is how long a deletion stays in its stream.
 	markerLife time.Duration
 	replicas   int
@@ -119,13 +121,24 @@ func open(ctx context.Context, options Options) (_ *natsStore, err error) {
 			s.Close()
 		}
 	}()
-	if err := s.connect(options); err != nil {
+	// NATS answers nothing to a request that it forbids, and says so apart from it.
+	ctx, deny := context.WithCancelCause(ctx)
+	defer deny(nil)
+	if err := s.connect(options, deny); err != nil {
 		return nil, err
 	}
-	if err := s.openStreams(ctx, options); err != nil {
-		return nil, err
+	if err = s.tryRights(); err == nil {
+		err = s.openStreams(ctx, options)
 	}
-	return s, s.startSweeping(ctx)
+	if err == nil {
+		err = s.startSweeping(ctx)
+	}
+	for _, cause := range []error{err, context.Cause(ctx)} {
+		if errors.Is(cause, nats.ErrPermissionViolation) {
+			return nil, fmt.Errorf("%w; let this NATS user publish and subscribe to %s.>, $JS.API.> and _INBOX.>", cause, s.prefix)
+		}
+	}
+	return s, err
 }
 
 // spawn runs f, and has Close wait for it. It reports false if the store is closed.

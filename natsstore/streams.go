@@ -148,6 +148,9 @@ func (s *natsStore) openStream(ctx context.Context, b store.Bucket) error {
 	case info.Cluster != nil && info.Cluster.Leader == "":
 		return errNoLeader
 	}
+	if setting := drift(info.Config, s.streamConfig(b)); setting != "" {
+		return fmt.Errorf("its %s was changed, which would lose or refuse data; change it back with `nats stream edit`", setting)
+	}
 	s.replicas = info.Config.Replicas
 	return nil
 }

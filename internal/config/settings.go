@@ -44,7 +44,7 @@ func (c *Config) settings() []setting {
 		{key: "nats", value: text(&c.Store.URL, natsURLs), secret: true,
 			help: "The URLs of a NATS cluster, with commas between them. Without it the store is embedded, in the data folder."},
 		{key: "nats_credentials", value: path(&c.Store.Credentials),
-			help: "A NATS .creds file."},
+			help: "A NATS .creds file, or a file with a user's nkey seed."},
 		{key: "nats_ca", value: path(&c.Store.CA),
 			help: "A PEM file with the roots that vouch for the NATS servers, if the system's do not."},
 		{key: "nats_cert", value: path(&c.Store.Cert),
