@@ -1,6 +1,7 @@
 package tandem_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -290,4 +291,37 @@ func TestAFloodIsDroppedButItsLastStreamValueArrives(t *testing.T) {
 	}
 	same(t, "the last value", spotOf(ada.own(dog)), sent)
 	succeeds(t, chat.Send(bo.Room, tandem.All, "still here"))
+}
+
+func TestHeavyRoomsCannotTakeANodesMemoryFromLightOnes(t *testing.T) {
+	w := worldWith(t, map[string]int{"total_room_bytes": 2_000_000})
+	create := func(name string) *tandem.Room {
+		room, err := w.connect(name).Create(name, usual).Wait(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return room
+	}
+	hoard, stored := create("hoard"), 0
+	grow := func(room *tandem.Room, bytes int) error {
+		stored++
+		return tandem.RoomProperty[[]byte](fmt.Sprint(stored)).Set(room, make([]byte, bytes)).Wait(ctx)
+	}
+	var refusal *tandem.Error
+	for stored < 100 && !errors.As(grow(hoard, 50_000), &refusal) {
+	}
+	if stored != 21 || refusal.Limit != "total_room_bytes" {
+		t.Fatalf("value %d got %v, want the 21st refused for total_room_bytes", stored, refusal)
+	}
+
+	light := create("light")
+	if small, large := grow(light, 1000), grow(light, 2000); small != nil || !errors.Is(large, tandem.ErrLimitReached) {
+		t.Errorf("a light room got %v, and %v beyond its share", small, large)
+	}
+	if err := tandem.RoomProperty[[]byte]("1").Set(hoard, make([]byte, 50_000)).Wait(ctx); err != nil {
+		t.Errorf("a change that adds nothing got %v", err)
+	}
+	if err := errors.Join(hoard.Leave().Wait(ctx), grow(light, 50_000)); err != nil {
+		t.Errorf("once the heavy room had ended, the light one got %v", err)
+	}
 }

@@ -157,6 +157,7 @@ func TestMetricsCountTrafficAlsoOfClientsThatHaveLeft(t *testing.T) {
 		t.Errorf("it grew by %v", grown)
 	}
 	node.ask("GET /debug/pprof/goroutine?debug=1", "runner")
+	node.ask("GET /debug/pprof/heap?debug=1&gc=1", "heap profile")
 }
 
 func TestABadRequestNamesItsCause(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"net/http"
+	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
 	"time"
@@ -35,6 +36,9 @@ func profile(w http.ResponseWriter, r *http.Request, q query) error {
 	case name == "trace":
 		return sample(trace.Start, trace.Stop)
 	case named != nil:
+		if q.number("gc") > 0 {
+			runtime.GC()
+		}
 		return file.end(named.WriteTo(file, int(min(q.number("debug"), 2))))
 	}
 	return fault.New(fault.NotFound, "there is no profile %.40q; try profile, heap, allocs, goroutine or trace", name)

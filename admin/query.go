@@ -24,7 +24,7 @@ const (
 // A parameter that is misspelt is refused, or "app" with a typo would ban from every app.
 var (
 	textParameters   = []string{"account", "address", "app", "board", "find", "for", "guest", "lower_wins", "name", "node", "reason", "room"}
-	numberParameters = []string{"debug", "from", "limit", "offset", "seconds"}
+	numberParameters = []string{"debug", "from", "gc", "limit", "offset", "seconds"}
 )
 
 // A query is a request's parameters, from its URL or its form. None is empty.

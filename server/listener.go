@@ -66,7 +66,7 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 func (l *listener) serve(routes http.Handler, secure *tls.Config, log *slog.Logger) {
 	limited := newRequestLimit(l.tcp, httpConnections)
 	l.http = &http.Server{
-		Handler: routes, MaxHeaderBytes: httpHeaderBytes, ConnState: limited.release,
+		Handler: routes, MaxHeaderBytes: httpHeaderBytes, ConnState: limited.note,
 		// A connection that becomes a WebSocket loses these deadlines.
 		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
 		// Anybody can cause these, with a bad handshake.

@@ -63,7 +63,7 @@ func (l *tlsOrPlain) sort(conn net.Conn) {
 	}
 	if err != nil || !l.pass(accepted{conn: sorted}) {
 		conn.Close()
-		l.release(conn, http.StateClosed)
+		l.note(conn, http.StateClosed)
 	}
 }
 

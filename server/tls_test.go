@@ -11,6 +11,7 @@ import (
 	"net/http/httputil"
 	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -72,7 +73,7 @@ func TestOnePortSpeaksTLSAndPlainBesideSlowClients(t *testing.T) {
 	joinOver(t, "ws://"+srv.Addr()+"#"+srv.Key(), "websocket")
 }
 
-func TestARequestPastTheLimitOfConnectionsWaitsForAPlace(t *testing.T) {
+func TestARequestPastTheLimitOfConnectionsPushesOutASilentOne(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it opens over a thousand sockets")
 	}
@@ -80,18 +81,17 @@ func TestARequestPastTheLimitOfConnectionsWaitsForAPlace(t *testing.T) {
 	// The silent lose their places after 5 s.
 	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Second)
 	defer cancel()
-	var last net.Conn
-	for range 1024 {
-		last = holdSilent(t, srv, "")
+	first := holdSilent(t, srv, "")
+	for range 1023 {
+		holdSilent(t, srv, "")
 	}
-	brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
-	defer cancel()
-	if _, err := info.Get(brief, "http://"+srv.Addr()+"/healthz"); err == nil {
-		t.Error("connection 1,025 was served")
-	}
-	last.Close()
-	if _, err := info.Get(patience(t), "http://"+srv.Addr()+"/healthz"); err != nil {
+	if _, err := info.Get(ctx, "http://"+srv.Addr()+"/healthz"); err != nil {
 		t.Error(err)
+	}
+	deadline, _ := ctx.Deadline()
+	_ = first.SetReadDeadline(deadline)
+	if _, err := first.Read(make([]byte, 1)); errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the oldest silent connection kept its place")
 	}
 }
 

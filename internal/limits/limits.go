@@ -63,6 +63,7 @@ const (
 	BoardScores
 	PageScores
 	GhostBytes
+	TotalRoomBytes
 
 	Count
 )
@@ -123,6 +124,7 @@ var table = [Count]struct {
 	BoardScores:          {"board_scores", 1_000_000, 100_000_000},
 	PageScores:           {"page_scores", 100, 1000},
 	GhostBytes:           {"ghost_bytes", 256 * kib, 16 * mib},
+	TotalRoomBytes:       {"total_room_bytes", 2000 * mib, 1<<31 - 1},
 }
 
 // String is the limit's name.

@@ -82,6 +82,9 @@ func (r *liveRoom) stage() stage {
 
 // touch notes a change that a checkpoint should have.
 func (r *liveRoom) touch() {
+	if r.loop.rooms[r.entry] == r {
+		r.reweigh()
+	}
 	if r.kept != nil {
 		r.kept.changed = true
 	}

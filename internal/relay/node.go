@@ -85,6 +85,8 @@ type Node struct {
 	backlog  atomic.Int64
 	sessions atomic.Int64
 	dropped  atomic.Uint64
+	// roomWeight is the sum of the rooms' weights.
+	roomWeight atomic.Int64
 	// saveBytes is those of the saves that wait for the store, and uploadBytes of those still arriving.
 	saveBytes, uploadBytes atomic.Int64
 

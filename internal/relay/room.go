@@ -38,6 +38,8 @@ type liveRoom struct {
 	origin time.Duration
 	// seats is what the room counts for in its loop's load and in its phase.
 	seats, phase int
+	// weight is its part of the node's roomWeight.
+	weight int
 }
 
 // A seat is a session's place in a room. The zero seat is in none.
@@ -72,6 +74,7 @@ func (l *Loop) openRoom(origin time.Duration, entry *lobby.Entry, state *room.St
 	r.echo.room, r.echo.owner = r, &r.echo
 	r.backstop.room, r.backstop.owner = r, &r.backstop
 	l.rooms[entry] = r
+	r.reweigh()
 	l.seats.Add(int64(r.seats))
 	return r
 }
@@ -116,6 +119,7 @@ func (r *liveRoom) close() {
 	l.timers.set(&r.backstop.timer, lane.Never)
 	l.phases[r.phase] -= r.seats
 	l.seats.Add(-int64(r.seats))
+	r.setWeight(0)
 	delete(l.rooms, r.entry)
 }
 

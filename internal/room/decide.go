@@ -1,6 +1,8 @@
 package room
 
 import (
+	"math"
+
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
 )
@@ -63,6 +65,21 @@ type decision struct {
 
 // Decide applies a peer's update, or returns why not and changes nothing.
 func (s *State) Decide(l *limits.Set, from PeerID, u *Update) (Outcome, *fault.Error) {
+	return s.DecideWithin(l, math.MaxInt, from, u)
+}
+
+// Weight is about the memory that a room takes, if each object has the largest stream value.
+func (s *State) Weight(l *limits.Set) int {
+	return s.size + s.Objects.Len()*l[limits.StreamBytes] + s.errands.bytes + s.absent.bytes + len(s.Bequest.State)
+}
+
+// ErrTooHeavy is for what would take a room past the weight that its node has room for.
+func ErrTooHeavy(l *limits.Set) *fault.Error {
+	return l.Exceeded(limits.TotalRoomBytes, fault.LimitReached, "the server's rooms hold too much; remove something, or try again later")
+}
+
+// DecideWithin also refuses an update that raises the room's Weight to over heaviest.
+func (s *State) DecideWithin(l *limits.Set, heaviest int, from PeerID, u *Update) (Outcome, *fault.Error) {
 	d := decision{State: s, limits: l, update: u, sender: s.Peers.Get(from)}
 	if d.sender == nil {
 		return Outcome{}, fault.New(fault.NotInRoom, "peer %d is not in room %q", from, s.Name)
@@ -71,8 +88,11 @@ func (s *State) Decide(l *limits.Set, from PeerID, u *Update) (Outcome, *fault.E
 	if err != nil {
 		return Outcome{}, err
 	}
+	heaviest = max(heaviest, s.Weight(l))
 	s.atomically(func() bool {
-		err = d.run()
+		if err = d.run(); err == nil && s.Weight(l) > heaviest {
+			err = ErrTooHeavy(l)
+		}
 		return err == nil
 	})
 	if err != nil {
