@@ -54,11 +54,13 @@ func (n *Node) reachable(id lobby.NodeID) bool {
 	return id != n.id && !n.gone(id) && m.missed < lateBeats && m.address != "" && m.address != n.Address
 }
 
+func (n *Node) takesRooms(m *member) bool { return n.reachable(m.id) && !m.draining }
+
 // candidates are the other nodes that take rooms, the least busy first.
 func (n *Node) candidates() []*member {
 	var all []*member
-	for id, m := range n.members {
-		if n.reachable(id) && !m.draining {
+	for _, m := range n.members {
+		if n.takesRooms(m) {
 			all = append(all, m)
 		}
 	}
@@ -89,6 +91,18 @@ func (n *Node) Others(most int) (addresses []string) {
 		addresses = append(addresses, m.address)
 	}
 	return addresses
+}
+
+// Roster changes when the nodes that Others picks from do, and not with their loads.
+func (n *Node) Roster() (sum uint64) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for id, m := range n.members {
+		if n.takesRooms(m) {
+			sum += uint64(id)
+		}
+	}
+	return sum
 }
 
 // A Member is a node as this one last heard of it.

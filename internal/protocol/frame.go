@@ -48,6 +48,7 @@ const (
 	TypeRedirect  Type = 27
 	TypeOffer     Type = 28
 	TypeIntroduce Type = 29
+	TypeNodes     Type = 30
 
 	TypeJoin     Type = 64
 	TypeLeave    Type = 65

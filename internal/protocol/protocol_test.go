@@ -42,6 +42,7 @@ func examples() []Message {
 		&Reset{Decided: 7, State: smallRoom()},
 		&Redirect{Fresh: true, Address: "b.example:7777", Taken: 3, Ticket: []byte{1}},
 		&Offer{Visit: 1, Key: [32]byte{1}, Local: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.2:9")}},
+		&Nodes{Addresses: []string{"b.example:7777", "c.example:7777"}},
 		&Introduce{Peer: 3, Dials: true, Seen: netip.MustParseAddrPort("[2001:db8::1]:9"), Secret: [16]byte{2}},
 		&Leave{ID: 8},
 		&Removed{Decided: 7, Err: fault.New(fault.Kicked, "out")},

@@ -19,8 +19,11 @@ const anyCount = math.MaxInt32
 // server answers with those that it has too, and only these are used.
 type Features uint64
 
+// HearsNodes is the feature of a client that takes Nodes frames.
+const HearsNodes Features = 1
+
 // Supported is the features that this code has.
-const Supported Features = 0
+const Supported = HearsNodes
 
 // A Token is the secret by which a client names its session. The client makes it,
 // so that it can resume even if the first Welcome is lost.
@@ -135,7 +138,7 @@ func (w *Welcome) layout(c *wire.Codec) {
 	})
 	wire.Uint(c, &w.Tenure)
 	wire.Uint(c, &w.Clock)
-	wire.List(c, &w.Nodes, MostNodes, func(address *string, c *wire.Codec) { c.Text(address) })
+	layoutNodes(c, &w.Nodes)
 	c.Text(&w.Account)
 	c.Text(&w.Region)
 	wire.List(c, &w.Regions, MostRegions, func(r *Region, c *wire.Codec) {

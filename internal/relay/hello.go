@@ -138,8 +138,7 @@ func (s *Session) welcome(now time.Duration) {
 		Account: s.account.ID, Region: node.regions.Here, Regions: node.regions.All,
 	}
 	if node.cluster != nil {
-		const standbys = 3
-		welcome.Nodes = node.cluster.Others(standbys)
+		welcome.Nodes = s.nameStandbys(now, welcome.Features)
 	}
 	s.link.Write(protocol.Append(nil, welcome))
 }

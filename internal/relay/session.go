@@ -50,6 +50,7 @@ type Session struct {
 	// moveTo is the loop at which a hello or a join has to go on.
 	moveTo       *Loop
 	toldToDepart bool
+	standbys     standbys
 	// repeats is how many frames to come were already taken from the last link.
 	repeats uint64
 	origin  netip.Addr
@@ -137,6 +138,8 @@ func (s *Session) serve(now time.Duration) {
 	deadline = min(deadline, s.refreshWatches(now))
 	if s.feed(); s.departing != nil {
 		s.tellDeparture()
+	} else if s.standbys.wanted && now >= s.standbys.checkAt {
+		s.renewStandbys(now)
 	}
 	s.again = false
 	deadline = min(deadline, s.link.Flush(now, s, s.loop.shell))

@@ -143,6 +143,8 @@ func (c *Core) readFrames(now time.Duration) {
 			return
 		case frame.Type == protocol.TypeRedirect:
 			c.takeRedirect(now, frame)
+		case c.welcomed && frame.Type == protocol.TypeNodes:
+			c.takeNodes(frame)
 		case c.welcomed && frame.Type == protocol.TypeIntroduce:
 			c.takeIntroduction(now, frame)
 			c.tally.Take(now, len(frame.Body))

@@ -106,16 +106,29 @@ func (c *Core) arrive(welcome *protocol.Welcome) {
 		c.clock = clock.Clock{}
 		c.era++
 	}
-	c.former = slices.DeleteFunc(slices.Concat(c.others, c.former), func(address string) bool { return slices.Contains(welcome.Nodes, address) })
-	c.former = c.former[:min(len(c.former), mostFormer)]
+	c.learn(welcome.Nodes)
 	if welcome.Region != c.greeting.Region && c.hello.Tenure != 0 {
 		c.entry, c.former = c.here, nil // the region that it came from does not know the session
 	}
 	c.hello.Tenure, c.hello.Ticket = welcome.Tenure, nil
-	c.clockID, c.others, c.redirects = welcome.Clock, welcome.Nodes, 0
+	c.clockID, c.redirects = welcome.Clock, 0
 }
 
-// Nodes are the addresses that the last Welcome gave, to ask if this node falls silent.
+func (c *Core) takeNodes(frame protocol.Frame) {
+	var nodes protocol.Nodes
+	if frame.Decode(&nodes) != nil {
+		c.Fail(ErrMalformed(frame.Type))
+		return
+	}
+	c.learn(nodes.Addresses)
+}
+
+func (w *whereabouts) learn(nodes []string) {
+	w.former = slices.DeleteFunc(slices.Concat(w.others, w.former), func(address string) bool { return slices.Contains(nodes, address) })
+	w.others, w.former = nodes, w.former[:min(len(w.former), mostFormer)]
+}
+
+// Nodes are the addresses that the server last gave, to ask if this node falls silent.
 func (c *Core) Nodes() []string { return c.others }
 
 // Era rises when ServerTime starts anew on another node's clock, which it does only
