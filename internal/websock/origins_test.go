@@ -36,13 +36,15 @@ func TestOriginsAllowWhatTheyName(t *testing.T) {
 }
 
 func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
-	proxies, err := ParseProxies([]string{"127.0.0.1", "10.0.0.0/8"})
+	proxies, err := ParseProxies([]string{"127.0.0.1", "10.0.0.0/8", "::ffff:172.16.0.0/108", "fe80::/10"})
 	if _, bad := ParseProxies([]string{"proxy.example"}); err != nil || bad == nil {
 		t.Fatal(err, bad)
 	}
 	for _, c := range [][3]string{
 		{"192.0.2.1:5", "192.0.2.2", "192.0.2.1:5"},
 		{"127.0.0.1:5", "192.0.2.3, 192.0.2.2:80, 10.1.1.1", "192.0.2.2:5"},
+		{"172.17.0.1:5", "192.0.2.2", "192.0.2.2:5"},
+		{"[fe80::1%eth0]:5", "192.0.2.2", "192.0.2.2:5"},
 		{"127.0.0.1:5", "nonsense", "127.0.0.1:5"},
 	} {
 		if got := proxies.Client(&http.Request{RemoteAddr: c[0], Header: http.Header{"X-Forwarded-For": {c[1]}}}); got.String() != c[2] {

@@ -11,6 +11,9 @@ import (
 // Proxies are the addresses that are believed when they say whom they forward for.
 type Proxies []netip.Prefix
 
+// mappedBits come before an IPv4 address that is written as IPv6.
+const mappedBits = 96
+
 // ParseProxies reads addresses and ranges, such as "127.0.0.1" and "10.0.0.0/8".
 func ParseProxies(entries []string) (Proxies, error) {
 	var proxies Proxies
@@ -21,6 +24,10 @@ func ParseProxies(entries []string) (Proxies, error) {
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the trusted proxy %q is not an IP address or a range such as 10.0.0.0/8", entry)
+		}
+		// Addresses are compared unmapped, and a mapped range would hold none of them.
+		if prefix.Addr().Is4In6() && prefix.Bits() >= mappedBits {
+			prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappedBits)
 		}
 		proxies = append(proxies, prefix)
 	}
@@ -38,7 +45,7 @@ func (p Proxies) Client(r *http.Request) netip.AddrPort {
 		if withPort, none := netip.ParseAddrPort(hop); none == nil {
 			before, err = withPort.Addr(), nil
 		}
-		if err != nil || !slices.ContainsFunc(p, func(trusted netip.Prefix) bool { return trusted.Contains(addr) }) {
+		if err != nil || !slices.ContainsFunc(p, func(trusted netip.Prefix) bool { return trusted.Contains(addr.WithZone("")) }) {
 			break
 		}
 		addr = before.Unmap()
