@@ -38,7 +38,8 @@ func (c *certificates) at(now time.Time) (current, next *tls.Certificate, err er
 	defer c.mu.Unlock()
 	now = now.Round(0) // validity goes by the wall clock, which also runs while a machine sleeps
 	age := now.Sub(c.since)
-	if age.Abs() < c.rotation {
+	// A clock that is set back eats into what is allowed for the players' clocks.
+	if age > -min(c.rotation, time.Hour) && age < c.rotation {
 		return c.current, c.next, nil
 	}
 	current = c.next

@@ -30,4 +30,5 @@ func TestTheCertificateInUseIsValidAndWasAnnounced(t *testing.T) {
 	}
 	check(90 * 24 * time.Hour)
 	check(-30 * 24 * time.Hour)
+	check(-3 * 24 * time.Hour) // less than a rotation
 }
