@@ -131,6 +131,32 @@ func TestANodeThatExpectsTLSDoesNotDoWithout(t *testing.T) {
 	refused(t, Options{URL: "tls://" + host}, "secure connection")
 }
 
+// lines hands a log's lines to a test.
+type lines chan string
+
+func (l lines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func TestAConnectionThatEndsForGoodIsAnErrorInTheLog(t *testing.T) {
+	t.Parallel()
+	_, host := guarded(t, "max_control_line: 1024")
+	log := make(lines, 16)
+	s := opened(t, Options{URL: host, Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelError}))})
+	if _, err := s.Put(t.Context(), store.Bans, strings.Repeat("k", maxKey), nil, store.Any); err == nil {
+		t.Fatal("NATS took a subject that is longer than its lines")
+	}
+	select {
+	case line := <-log:
+		if !strings.Contains(line, "restart this node") || !strings.Contains(line, "control line") {
+			t.Errorf("the log says %s", line)
+		}
+	case <-time.After(patience):
+		t.Error("the log says nothing")
+	}
+}
+
 func TestAnErrorThatRepeatsIsLoggedOnce(t *testing.T) {
 	var c complaints
 	var text bytes.Buffer

@@ -38,6 +38,15 @@ func TestAnotherVersionIsRefusedUnderItsOwnName(t *testing.T) {
 	}
 }
 
+func TestAKeyOfLowOrderEndsTheHandshake(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, point := range [][32]byte{{0}, {1}} {
+		if _, _, refused := Answer(Noise, append([]byte{kindOpen}, point[:]...), testKey(t, 1), random); refused == nil {
+			t.Errorf("the point %d was answered", point[0])
+		}
+	}
+}
+
 func TestKeysChangeInStep(t *testing.T) {
 	client, server := agree(t, true)
 	client.sealer.state.SetNonce(messagesPerKey - 1)
