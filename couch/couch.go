@@ -2,6 +2,8 @@ package couch
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"time"
 )
@@ -24,6 +26,18 @@ type Options struct {
 	Wait time.Duration
 }
 
+func (o Options) check() error {
+	switch {
+	case o.MaxPlayers < 0 || o.MaxPlayers > MaxPlayers:
+		return fmt.Errorf("MaxPlayers is %d, but must be from 1 to %d", o.MaxPlayers, MaxPlayers)
+	case o.DeadZone >= 1 || math.IsNaN(o.DeadZone):
+		return fmt.Errorf("DeadZone is %v, but must be below 1, which is a stick's full tilt", o.DeadZone)
+	case o.Wait < 0:
+		return fmt.Errorf("a Wait of %v is negative; use 0 for 30 s", o.Wait)
+	}
+	return nil
+}
+
 const dropOutHold = time.Second
 
 // A Couch is the players on one machine. It always has one, who takes the first device
@@ -35,22 +49,23 @@ type Couch struct {
 	events          []Event
 }
 
-// New returns a couch with one player, who has no device yet.
-func New(o Options) *Couch {
-	if o.MaxPlayers < 1 || o.MaxPlayers > MaxPlayers {
-		o.MaxPlayers = MaxPlayers
+// New returns a couch with one player, who has no device yet. It fails if the options make no sense.
+func New(o Options) (*Couch, error) {
+	if err := o.check(); err != nil {
+		return nil, fmt.Errorf("couch: bad options: %w", err)
 	}
+	o.MaxPlayers = cmp.Or(o.MaxPlayers, MaxPlayers)
 	if o.KeyMaps == nil {
 		o.KeyMaps = DefaultKeyMaps()
 	}
 	o.DropIn, o.DropOut = cmp.Or(o.DropIn, LeftBumper|RightBumper), cmp.Or(o.DropOut, LeftBumper|RightBumper)
-	o.DeadZone = min(max(cmp.Or(o.DeadZone, 0.2), 0), 0.99)
+	o.DeadZone = max(cmp.Or(o.DeadZone, 0.2), 0)
 	o.Wait = cmp.Or(o.Wait, 30*time.Second)
 	c := &Couch{options: o, players: []*Player{{}}}
 	for _, keys := range o.KeyMaps {
 		c.keyboards = append(c.keyboards, &device{name: keys.Name})
 	}
-	return c
+	return c, nil
 }
 
 // Players returns the players, the longest present first.

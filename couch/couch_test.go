@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,7 +25,26 @@ type lounge struct {
 	events []couch.EventKind
 }
 
-func newLounge(options couch.Options) *lounge { return &lounge{Couch: couch.New(options)} }
+func newLounge(options couch.Options) *lounge {
+	sofa, err := couch.New(options)
+	if err != nil {
+		panic(err)
+	}
+	return &lounge{Couch: sofa}
+}
+
+func TestWrongOptionsNameTheirCause(t *testing.T) {
+	for want, options := range map[string]couch.Options{
+		"MaxPlayers is 9": {MaxPlayers: 9},
+		"DeadZone is 20":  {DeadZone: 20},
+		"DeadZone is NaN": {DeadZone: math.NaN()},
+		"Wait of -1s":     {Wait: -time.Second},
+	} {
+		if _, err := couch.New(options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v gave %v", options, err)
+		}
+	}
+}
 
 // fourPads has a player on each of four pads of one model.
 func fourPads() (*lounge, []*couch.Player) {

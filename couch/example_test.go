@@ -2,13 +2,18 @@ package couch_test
 
 import (
 	"fmt"
+	"log"
 	"time"
 
 	"github.com/tandem/tandem/couch"
+	"github.com/tandem/tandem/motion"
 )
 
 func Example() {
-	sofa := couch.New(couch.Options{})
+	sofa, err := couch.New(couch.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
 	pad := couch.Pad{Name: "Xbox", Buttons: couch.LeftBumper | couch.RightBumper}
 
 	sofa.Update(0, couch.Devices{Keys: []string{"KeyD"}})
@@ -19,4 +24,16 @@ func Example() {
 	// Output:
 	// 0 WASD {1 0}
 	// 1 Xbox {0 0}
+}
+
+func ExampleSplit() {
+	screen := couch.Rect{Max: motion.Vec2{X: 1280, Y: 720}}
+	for _, viewport := range couch.Split(screen, 4, 0) {
+		fmt.Println(viewport.Min, viewport.Size())
+	}
+	// Output:
+	// {0 0} {640 360}
+	// {640 0} {640 360}
+	// {0 360} {640 360}
+	// {640 360} {640 360}
 }

@@ -37,7 +37,8 @@ func newBot(options Options, who tandem.Options, join func(*tandem.Client) *tand
 	b := &bot{options: options, client: options.Connect(who)}
 	join(b.client).Then(func(room *tandem.Room, err error) {
 		if b.err = err; err == nil {
-			b.room, b.party = room, kit.NewParty(couch.New(couch.Options{}), room)
+			sofa, _ := couch.New(couch.Options{}) // the defaults are never wrong
+			b.room, b.party = room, kit.NewParty(sofa, room)
 			b.session, b.err = options.Game.Start(room, kit.Setup{Rand: options.Rand, Store: kit.Memory{}, Unranked: true, Brief: options.Brief})
 		}
 	})

@@ -46,7 +46,8 @@ var firstNames = []string{"Otter", "Finch", "Gecko", "Heron", "Lynx", "Moth", "N
 
 // New starts at the menu, or on the way into the room that the URL names.
 func New(options Options) *App {
-	a := &App{options: options, couch: couch.New(couch.Options{KeyMaps: keyMaps}), clock: kit.NewFrameClock(0), link: Links[0]}
+	sofa, _ := couch.New(couch.Options{KeyMaps: keyMaps}) // only numbers can be wrong
+	a := &App{options: options, couch: sofa, clock: kit.NewFrameClock(0), link: Links[0]}
 	a.name = cmp.Or(clean(string(options.Store.Load("name")), longestName), firstNames[options.Rand.IntN(len(firstNames))])
 	a.regions.choice = string(options.Store.Load("region"))
 	var err error
