@@ -24,6 +24,9 @@ import (
 	"github.com/tandem/tandem/internal/multicast"
 )
 
+// mostHosts are as many as the list can hold.
+const mostHosts = 256
+
 // Options say what to look for.
 type Options struct {
 	// App and Version are the game's, as in tandem.Options. Other apps' servers are not listed.
@@ -32,6 +35,7 @@ type Options struct {
 	Port uint16
 	// Hosts, if there are any, are asked in place of the whole network: for a VPN or
 	// another subnet, which broadcasts do not reach. One server on each is found.
+	// There can be 256, each private or on one of this machine's links.
 	Hosts []netip.Addr
 }
 
@@ -58,6 +62,7 @@ type Finder struct {
 	sockets *multicast.Sockets
 	started time.Time
 	stop    func()
+	running sync.WaitGroup
 
 	mu     sync.Mutex
 	search discovery.Search
@@ -77,6 +82,9 @@ func Find(options Options) (_ *Finder, err error) {
 	if slices.Contains(options.Hosts, netip.Addr{}) {
 		return nil, errors.New("one of the hosts to ask has no address")
 	}
+	if len(options.Hosts) > mostHosts {
+		return nil, fmt.Errorf("there are %d hosts to ask, and a finder takes at most %d", len(options.Hosts), mostHosts)
+	}
 	var seed [32]byte
 	_, _ = cryptorand.Read(seed[:]) // it never fails
 	f := &Finder{options: options, started: time.Now()}
@@ -86,7 +94,7 @@ func Find(options Options) (_ *Finder, err error) {
 	}
 	var ctx context.Context
 	ctx, f.stop = context.WithCancel(context.Background())
-	go f.run(ctx)
+	f.running.Go(func() { f.run(ctx) })
 	return f, nil
 }
 
@@ -103,12 +111,16 @@ func (f *Finder) Servers() (servers []Server) {
 	return servers
 }
 
-// Err says why the latest queries could not leave this machine, or is nil. The finder keeps trying.
+// Err says why the latest queries could not leave this machine, or why one of
+// Options.Hosts cannot be asked, or is nil. The finder keeps trying.
 func (f *Finder) Err() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.err
 }
 
-// Close stops looking.
-func (f *Finder) Close() { f.stop() }
+// Close stops looking, and returns once the sockets are closed. It can be called again.
+func (f *Finder) Close() {
+	f.stop()
+	f.running.Wait()
+}

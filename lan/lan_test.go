@@ -3,6 +3,7 @@ package lan_test
 import (
 	"net"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -98,6 +99,7 @@ func TestWrongOptionsNameTheirCause(t *testing.T) {
 	loopback := netip.MustParseAddr("127.0.0.1")
 	for want, options := range map[string]lan.Options{
 		"control character": {App: "a\nb", Hosts: []netip.Addr{loopback}},
+		"at most 256":       {Hosts: slices.Repeat([]netip.Addr{loopback}, 257)},
 		"no address":        {Hosts: []netip.Addr{{}}},
 	} {
 		if _, err := lan.Find(options); err == nil || !strings.Contains(err.Error(), want) {

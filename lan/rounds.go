@@ -36,21 +36,19 @@ func (f *Finder) ask() time.Duration {
 	packet, known, wait := f.search.Ask(time.Since(f.started))
 	f.mu.Unlock()
 
-	err := f.send(packet, append(known, f.targets(network)...))
+	targets, refusal := f.targets(network)
+	err := f.send(packet, append(known, targets...))
 	f.mu.Lock()
-	f.err = err
+	f.err = cmp.Or(refusal, err)
 	f.mu.Unlock()
 	return wait
 }
 
-func (f *Finder) targets(network discovery.Network) (targets []discovery.Target) {
+func (f *Finder) targets(network discovery.Network) ([]discovery.Target, error) {
 	if len(f.options.Hosts) == 0 {
-		return network.Targets(f.options.Port)
+		return network.Targets(f.options.Port), nil
 	}
-	for _, host := range f.options.Hosts {
-		targets = append(targets, discovery.Target{To: netip.AddrPortFrom(host.Unmap(), f.options.Port)})
-	}
-	return targets
+	return network.TargetsAmong(f.options.Hosts, f.options.Port)
 }
 
 // send fails if no packet got further than this machine, unless only that was to be asked.

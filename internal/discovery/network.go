@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"net/netip"
 	"slices"
@@ -71,6 +72,18 @@ func (n Network) Targets(port uint16) (targets []Target) {
 	}
 	add(netip.AddrFrom4([4]byte{127, 0, 0, 1}), Interface{})
 	return targets
+}
+
+// TargetsAmong are the hosts whose answers would count. The error names one of the others.
+func (n Network) TargetsAmong(hosts []netip.Addr, port uint16) (targets []Target, err error) {
+	for _, host := range hosts {
+		if host = host.Unmap(); n.near(host) {
+			targets = append(targets, Target{To: netip.AddrPortFrom(host, port)})
+		} else if err == nil {
+			err = fmt.Errorf("%v is not asked, since it is not a machine with a private address or on one of this machine's links; connect to it by address", host)
+		}
+	}
+	return targets, err
 }
 
 func broadcast(p netip.Prefix) (_ netip.Addr, ok bool) {
