@@ -11,14 +11,9 @@ import (
 	"github.com/tandem/tandem/tandemtest"
 )
 
-type program struct{}
-
-func (program) Helper()                           {}
-func (program) Fatalf(format string, args ...any) { log.Fatalf(format, args...) }
-
 // Three players race on two levels, in the simulator.
 func Example() {
-	sim := tandemtest.New(program{}, tandemtest.Options{Seed: 1})
+	sim := tandemtest.New(nil, tandemtest.Options{Seed: 1})
 	play := func(name string, laps map[string]time.Duration) *match.Match[time.Duration] {
 		client := sim.Connect(tandem.Options{Name: name})
 		room, err := client.JoinOrCreate("cup", tandem.RoomOptions{}).Wait(context.Background())

@@ -11,6 +11,7 @@ package tandemtest
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -24,6 +25,11 @@ type T interface {
 	Helper()
 	Fatalf(format string, args ...any)
 }
+
+type noTest struct{}
+
+func (noTest) Helper()                           {}
+func (noTest) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 
 // Options configure a Sim.
 type Options struct {
@@ -64,8 +70,11 @@ type Sim struct {
 // real server.
 const simLoops = 2
 
-// New returns a Sim with no clients.
+// New returns a Sim with no clients. Outside a test t can be nil, and misuse then panics.
 func New(t T, options Options) *Sim {
+	if t == nil {
+		t = noTest{}
+	}
 	t.Helper()
 	return start(t, options, sim.Config{})
 }
@@ -84,7 +93,7 @@ func start(t T, options Options, config sim.Config) *Sim {
 	s.link(options.Link)
 	var err error
 	config.Seed, config.Loops, config.HostKeys = options.Seed, simLoops, options.HostKeys
-	config.Observe, config.Boards = s.record, options.Boards
+	config.Observe, config.Boards = s.record, boardRules(options.Boards)
 	if config.Limits, err = limits.Changed(options.Limits); err == nil {
 		s.world, err = sim.New(config)
 	}
