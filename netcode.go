@@ -6,7 +6,7 @@ import (
 	"github.com/tandem/tandem/internal/bridge"
 )
 
-// This file is the Room's side of packages motion and authority.
+// This file is the Room's side of packages motion, authority and match.
 
 func init() { bridge.NetcodeOf = func(room any) bridge.Netcode { return netcode{room.(*Room)} } }
 
@@ -34,6 +34,13 @@ func (n netcode) EventTime() time.Duration {
 func (n netcode) EventDetoured(id ObjectID) bool {
 	_, direct := Object{n.room, id}.Owner().Direct()
 	return direct && !n.room.inDirectCast
+}
+
+func (n netcode) RoomValue(key string) []byte {
+	if property, ok := n.room.holding().props.Get(key); ok {
+		return property.Value
+	}
+	return nil
 }
 
 func (n netcode) Period() time.Duration { return n.room.state.Period() }

@@ -1,12 +1,14 @@
 package match
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/internal/bridge"
 )
 
 // A Match is one peer's view of the room's match, whose results are of type R.
@@ -19,6 +21,11 @@ type Match[R Result] struct {
 	own    rules
 	shared *rules
 	err    error
+
+	// Games ask for the position in every frame, so it is decoded only when it changes.
+	netcode     bridge.Netcode
+	decoded     position
+	decodedFrom []byte
 
 	listeners []*listener
 	reports   map[tandem.Player]report[R]
@@ -33,6 +40,7 @@ func New[R Result](room *tandem.Room, options Options) (*Match[R], error) {
 		return nil, errors.New("match: there is no room; join one first")
 	}
 	m := &Match[R]{room: room, result: resultKey[R](), own: options.rules(), reports: map[tandem.Player]report[R]{}}
+	m.netcode = bridge.NetcodeOf(room)
 	if err := m.own.check(); err != nil {
 		return nil, fmt.Errorf("match: bad options: %w", err)
 	}
@@ -131,7 +139,12 @@ func (m *Match[R]) State() State {
 func (m *Match[R]) Remaining() time.Duration { return max(m.position().deadline()-m.room.Time(), 0) }
 
 func (m *Match[R]) position() position {
-	at := positionKey.Get(m.room)
+	// An event would tell of a change too late for the handlers that run before it.
+	if encoded := m.netcode.RoomValue(positionKey.name); !bytes.Equal(encoded, m.decodedFrom) {
+		m.decodedFrom = append(m.decodedFrom[:0], encoded...)
+		m.decoded = positionKey.Get(m.room)
+	}
+	at := m.decoded
 	if at.Phase == "" {
 		at.Phase = Lobby
 	}

@@ -166,3 +166,16 @@ func TestAfterAResetTheHandlerHearsOfThePhaseOnlyIfItIsAnother(t *testing.T) {
 	same(t, "Bo's last phase", bo.heard[2], ada.State())
 	p.succeeds(bo.Report(bo.me, 1))
 }
+
+func TestReadingTheStateAllocatesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it counts allocations")
+	}
+	p := newParty(t, match.Options{})
+	ada := p.join("Ada")
+	ada.Ready()
+	p.Run(time.Second)
+	if n := testing.AllocsPerRun(100, func() { ada.State(); ada.Remaining() }); n != 0 || ada.State().Phase != match.Loading {
+		t.Errorf("%v allocations in %+v", n, ada.State())
+	}
+}

@@ -11,6 +11,8 @@ var NetcodeOf func(room any) Netcode
 
 // Netcode is what motion and authority need of a room, and games do not.
 type Netcode interface {
+	// RoomValue is the encoding of a property of the room, or nil. It is only lent.
+	RoomValue(key string) []byte
 	// FrameTime is room time at the last Poll.
 	FrameTime() time.Duration
 	// EventTime is, in a handler of a message, property change or despawn of an object
