@@ -24,6 +24,7 @@ import (
 	"github.com/tandem/tandem/admin"
 	"github.com/tandem/tandem/internal/config"
 	"github.com/tandem/tandem/internal/pump"
+	"github.com/tandem/tandem/internal/wholefile"
 	"github.com/tandem/tandem/server"
 )
 
@@ -141,13 +142,5 @@ func (a *adminClient) save(ctx context.Context, route string, parameters url.Val
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists; move it, or name another file", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(a.call(ctx, route, parameters, file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return wholefile.Write(path, func(file io.Writer) error { return a.call(ctx, route, parameters, file) })
 }
