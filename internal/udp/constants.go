@@ -48,8 +48,6 @@ const (
 	toClientHeader  = 1 + 2
 	frameHeader     = 2
 	frameLengthBits = 11
-	maxCodeText     = 64
-	maxDetailText   = 768
 	ipv4Overhead    = 20 + 8
 	ipv6Overhead    = 40 + 8
 )

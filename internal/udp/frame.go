@@ -21,8 +21,6 @@ package udp
 
 import (
 	"encoding/binary"
-	"strings"
-	"unicode"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lane"
@@ -131,25 +129,6 @@ func (c *contents) parseFrame(frameType int, body []byte) (ok bool) {
 	return r.Err() == nil
 }
 
-func appendReason(b []byte, reason *fault.Error) []byte {
-	b = wire.AppendBytes(b, clip(string(reason.Code), maxCodeText))
-	b = wire.AppendBytes(b, clip(reason.Detail, maxDetailText))
-	return wire.AppendBytes(b, clip(reason.Limit, maxCodeText))
-}
-
 func parseReason(r *wire.Reader) *fault.Error {
-	return &fault.Error{Code: fault.Code(printable(r.Text())), Detail: printable(r.Text()), Limit: printable(r.Text())}
-}
-
-// clip shortens s to at most size bytes, between characters.
-func clip(s string, size int) string { return strings.ToValidUTF8(s[:min(len(s), size)], "") }
-
-// printable makes a stranger's text safe for logs and terminals.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, s)
+	return &fault.Error{Code: fault.Code(lane.Printable(r.Text())), Detail: lane.Printable(r.Text()), Limit: lane.Printable(r.Text())}
 }

@@ -16,8 +16,8 @@ import (
 	"io"
 
 	"github.com/flynn/noise"
-
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/wire"
 )
 
@@ -70,7 +70,7 @@ func (f refusal) appendTo(b []byte, a attempt) []byte {
 	if f.retry {
 		retry = 1
 	}
-	return appendReason(append(b, retry), f.reason)
+	return lane.AppendReason(append(b, retry), f.reason)
 }
 
 func parseRefusal(body []byte) (f refusal, ok bool) {

@@ -214,7 +214,7 @@ func (c *Conn) finish(now time.Duration, s lane.Session, out lane.Output) {
 	for i := 0; c.closeDue && i < closeCopies; i++ {
 		p := c.newPacket(out)
 		body := p.begin()
-		p.b = appendReason(p.b, c.err)
+		p.b = lane.AppendReason(p.b, c.err)
 		p.end(frameClose, body)
 		c.transmit(c.remote, &p, sentPacket{sentAt: now}, out)
 	}

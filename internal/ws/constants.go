@@ -36,10 +36,8 @@ const (
 	// MaxGreeting holds any message of the handshake.
 	MaxGreeting = 1024
 
-	tagSize       = 16
-	maxPayload    = MaxMessage - 1 - tagSize
-	maxCodeText   = 64
-	maxDetailText = 768
+	tagSize    = 16
+	maxPayload = MaxMessage - 1 - tagSize
 	// framing is about what WebSocket adds to a message.
 	framing = 4
 )

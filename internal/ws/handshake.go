@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/flynn/noise"
-
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/udp"
 )
 
@@ -41,7 +41,7 @@ func Choose(offered []string) (subprotocol string, refused *fault.Error) {
 	}
 	return subprotocol, fault.New(fault.WrongProtocol,
 		"the client offers the WebSocket subprotocols [%s] and the server speaks %s and %s; update the older one",
-		printable(strings.Join(offered, " "), maxCodeText), Plain, Noise)
+		printable(strings.Join(offered, " "), lane.MaxCodeText), Plain, Noise)
 }
 
 // Answer is the server's half of the handshake. Only Noise has a hello.
@@ -68,10 +68,10 @@ func Answer(subprotocol string, hello []byte, key udp.Key, rand io.Reader) (repl
 }
 
 // Refusal is the reply that turns a client away.
-func Refusal(reason *fault.Error) []byte { return appendReason([]byte{kindClose}, reason) }
+func Refusal(reason *fault.Error) []byte { return lane.AppendReason([]byte{kindClose}, reason) }
 
 // Busy is the reply that tells a client to try again soon.
-func Busy(reason *fault.Error) []byte { return appendReason([]byte{kindBusy}, reason) }
+func Busy(reason *fault.Error) []byte { return lane.AppendReason([]byte{kindBusy}, reason) }
 
 // IsBusy reports whether a reply came from Busy.
 func IsBusy(reply []byte) bool { return len(reply) > 0 && reply[0] == kindBusy }

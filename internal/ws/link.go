@@ -199,7 +199,7 @@ func (l *Link) hangUp() {
 	last := &Batch{Last: true}
 	if l.tell {
 		start := last.begin(kindClose)
-		last.bytes = appendReason(last.bytes, l.err)
+		last.bytes = lane.AppendReason(last.bytes, l.err)
 		last.end(start, l.agreed.sealer)
 	}
 	l.hungUp = true

@@ -12,11 +12,10 @@ package ws
 
 import (
 	"iter"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/wire"
 )
 
@@ -41,31 +40,14 @@ func parseAck(payload []byte) (a ack, ok bool) {
 	return a, r.Err() == nil
 }
 
-func appendReason(b []byte, reason *fault.Error) []byte {
-	b = wire.AppendBytes(b, clip(string(reason.Code), maxCodeText))
-	b = wire.AppendBytes(b, clip(reason.Detail, maxDetailText))
-	return wire.AppendBytes(b, clip(reason.Limit, maxCodeText))
-}
-
 func parseReason(payload []byte) (reason *fault.Error, ok bool) {
 	r := wire.NewReader(payload)
-	reason = &fault.Error{Code: fault.Code(printable(r.Text(), maxCodeText))}
-	reason.Detail, reason.Limit = printable(r.Text(), maxDetailText), printable(r.Text(), maxCodeText)
+	reason = &fault.Error{Code: fault.Code(printable(r.Text(), lane.MaxCodeText))}
+	reason.Detail, reason.Limit = printable(r.Text(), lane.MaxDetailText), printable(r.Text(), lane.MaxCodeText)
 	return reason, r.Err() == nil
 }
 
-// clip shortens s to at most size bytes, between characters.
-func clip(s string, size int) string { return strings.ToValidUTF8(s[:min(len(s), size)], "") }
-
-// printable makes a stranger's text safe for logs and terminals.
-func printable(s string, size int) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, clip(s, size))
-}
+func printable(s string, size int) string { return lane.Printable(lane.Clip(s, size)) }
 
 func breach(what string) *fault.Error {
 	return fault.New(fault.Protocol, "the connection was closed because it carried %s", what)
