@@ -32,24 +32,3 @@ func (t *Type) describe() string {
 	}
 	return text.String()
 }
-
-// Difference names the first field in which another peer's Description differs
-// from this type's. It is empty if they are the same.
-func (t *Type) Difference(theirs string) string {
-	for ours := t.Description; ours != theirs; {
-		here, restHere, _ := strings.Cut(ours, "\n")
-		there, restThere, _ := strings.Cut(theirs, "\n")
-		if here != there || ours == "" || theirs == "" {
-			return fmt.Sprintf("%s has %s here, but %s there", t.Name, quoteLine(here), quoteLine(there))
-		}
-		ours, theirs = restHere, restThere
-	}
-	return ""
-}
-
-func quoteLine(line string) string {
-	if line == "" {
-		return "no more fields"
-	}
-	return fmt.Sprintf("%.200q", line)
-}

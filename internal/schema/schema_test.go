@@ -172,13 +172,11 @@ func TestTwoPeersTypesAreToldApart(t *testing.T) {
 		Y float64 `net:"step=0.01"`
 	}
 	ours, same, other := of[point](t), of[twin](t), of[coarser](t)
-	if ours.Hash != same.Hash || ours.Difference(same.Description) != "" || ours.Hash == other.Hash {
+	if ours.Hash != same.Hash || ours.Description != same.Description || ours.Hash == other.Hash {
 		t.Error("the hash does not follow the layout")
 	}
-	for theirs, want := range map[string]string{other.Description: `"Y float64 step=0.01 `, "": "no more fields there", ours.Description + "\n": "point has"} {
-		if got := ours.Difference(theirs); !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
+	if want := "Y float64 step=0.01 "; !strings.Contains(other.Description, want) {
+		t.Errorf("%q lacks %q", other.Description, want)
 	}
 }
 
