@@ -91,7 +91,7 @@ func (b *body) animations() {
 		a.Speed = b.within(last.Speed+speeds.Code(c, a.Speed-last.Speed), -mostSpeed, mostSpeed)
 		model, expected := &starts, int64(0)
 		if a.ID == last.ID {
-			model, expected = &slips, last.MillisAfter(b.to.Times[a.Frame]-item(b.to.Times, last.Frame))
+			model, expected = &slips, last.millisAfter(b.to.Times[a.Frame]-item(b.to.Times, last.Frame))
 		}
 		a.Millis = b.within(expected+model.Code(c, a.Millis-expected), -mostSteps, mostSteps)
 		b.to.Animations, last = append(b.to.Animations, a), a

@@ -66,8 +66,8 @@ type Animation struct {
 	ID, Millis, Speed int64
 }
 
-// MillisAfter is how far the animation has played once d has passed.
-func (a Animation) MillisAfter(d time.Duration) int64 {
+// millisAfter is how far the animation has played once d has passed.
+func (a Animation) millisAfter(d time.Duration) int64 {
 	return a.Millis + d.Microseconds()*a.Speed/(1000*SpeedSteps)
 }
 

@@ -39,8 +39,8 @@ func CheckFilter(l *limits.Set, conditions []protocol.Condition) *fault.Error {
 // A Filter is conditions whose values are canonical.
 type Filter []protocol.Condition
 
-// NewFilter prepares checked conditions.
-func NewFilter(conditions []protocol.Condition) Filter {
+// newFilter prepares checked conditions.
+func newFilter(conditions []protocol.Condition) Filter {
 	f := slices.Clone(conditions)
 	for i := range f {
 		if len(f[i].Value) > 0 {
@@ -88,7 +88,7 @@ conditions:
 // quick join creates must meet that join's filter, or the next player with the
 // same filter would never find it.
 func FirstFields(join *protocol.Join) ([]room.Field, *fault.Error) {
-	fields, filter := slices.Clone(join.Fields), NewFilter(join.Filter)
+	fields, filter := slices.Clone(join.Fields), newFilter(join.Filter)
 	// Of two fields with one key, the room gets the last.
 	last := map[string]int{}
 	for i, field := range fields {

@@ -74,7 +74,7 @@ type search struct {
 }
 
 func newSearch(join *protocol.Join) search {
-	s := search{Join: join, folded: name.Fold(join.Room), filter: NewFilter(join.Filter)}
+	s := search{Join: join, folded: name.Fold(join.Room), filter: newFilter(join.Filter)}
 	if s.folded != "" {
 		s.spelling = strings.TrimSpace(join.Room)
 	}

@@ -34,7 +34,7 @@ type View struct {
 
 // NewView returns the view that a checked request asks for.
 func NewView(request *protocol.List) *View {
-	return &View{request: request, filter: NewFilter(request.Filter)}
+	return &View{request: request, filter: newFilter(request.Filter)}
 }
 
 // ID is that of the view's request.

@@ -95,7 +95,7 @@ func (g *Configured) apply(s *State) bool {
 	return g.Settings.valid()
 }
 
-func (s Settings) valid() bool { return s.SendRate >= 1 && s.SendRate <= MaxSendRate }
+func (s Settings) valid() bool { return s.SendRate >= 1 && s.SendRate <= maxSendRate }
 
 // Sent is a message. It has a place in the order but is no part of the state.
 type Sent struct {

@@ -14,7 +14,7 @@ func New(l *limits.Set, settings Settings, fields []Field) (*State, *fault.Error
 		return nil, err
 	}
 	if !settings.valid() {
-		return nil, fault.New(fault.BadRequest, "the send rate is %d, but must be from 1 to %d a second", settings.SendRate, MaxSendRate)
+		return nil, fault.New(fault.BadRequest, "the send rate is %d, but must be from 1 to %d a second", settings.SendRate, maxSendRate)
 	}
 	if err := settings.checkTimes(l); err != nil {
 		return nil, err

@@ -29,8 +29,8 @@ type Settings struct {
 // DefaultGrace holds a session that is in no room, too.
 const DefaultGrace = 30 * time.Second
 
-// MaxSendRate bounds Settings.SendRate.
-const MaxSendRate = 240
+// maxSendRate bounds Settings.SendRate.
+const maxSendRate = 240
 
 // WithDefaults fills in the numbers that are zero.
 func (s Settings) WithDefaults(l *limits.Set) Settings {

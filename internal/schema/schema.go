@@ -21,8 +21,8 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 )
 
-// MostFields bounds the leaves of a type.
-const MostFields = 1024
+// mostFields bounds the leaves of a type.
+const mostFields = 1024
 
 // A Type is the layout of a Go type. Its methods take a pointer to a value of that
 // type, and slices of at least len(Fields) integers.
@@ -67,8 +67,8 @@ func (t *Type) add(of reflect.Type, path string, offset uintptr, tag tag) error 
 		}
 		return nil
 	}
-	if len(t.Fields) == MostFields {
-		return t.refuse(path, "is past the limit of "+strconv.Itoa(MostFields)+" numbers; split the type, or shorten its arrays")
+	if len(t.Fields) == mostFields {
+		return t.refuse(path, "is past the limit of "+strconv.Itoa(mostFields)+" numbers; split the type, or shorten its arrays")
 	}
 	field, problem := newField(of, tag)
 	if problem != "" {

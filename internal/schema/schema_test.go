@@ -144,7 +144,7 @@ func TestATypeThatCannotBeSentNamesTheField(t *testing.T) {
 		{[2]*int{}, "", "Loot[0] is of type *int"},
 		{struct{ V any }{}, "", "Loot.V is of type interface"},
 		{time.Time{}, "", "Loot.wall is not exported"},
-		{[MostFields + 1]bool{}, "", "Loot[1024] is past the limit"},
+		{[mostFields + 1]bool{}, "", "Loot[1024] is past the limit"},
 		{0.0, `net:"stp=1"`, `Loot has "stp=1"`},
 		{0.0, `net:step=1`, "malformed tag"},
 		{0.0, `net:"step=0"`, "a number from"},
