@@ -30,8 +30,7 @@ type Acceptor struct {
 	rand    io.Reader
 	cookies cookieJar
 
-	total   limits.Bucket
-	origins map[netip.Addr]limits.Bucket
+	rates limits.Handshakes
 
 	byAge    ring[*handshake]
 	byCaller map[caller]*handshake
@@ -60,7 +59,6 @@ type handshake struct {
 func NewAcceptor(key Key, l *limits.Set, gate Gate, rand io.Reader) *Acceptor {
 	return &Acceptor{
 		key: key, limits: l, gate: gate, rand: rand,
-		origins:  map[netip.Addr]limits.Bucket{},
 		byCaller: map[caller]*handshake{},
 		pending:  map[ConnID]*handshake{},
 	}
@@ -91,10 +89,7 @@ func (a *Acceptor) Advance(now time.Duration) (deadline time.Duration) {
 		}
 		a.byAge.pop()
 		delete(a.byCaller, h.caller)
-		origin := limits.Origin(h.from.Addr())
-		if bucket := a.origins[origin]; bucket.Full(now) {
-			delete(a.origins, origin)
-		}
+		a.rates.Forget(now, h.from.Addr())
 		if h.conn != nil {
 			delete(a.pending, h.conn.id)
 			a.gate.Release(h.conn.id)
@@ -120,7 +115,7 @@ func (a *Acceptor) answer(now time.Duration, from netip.AddrPort, h *hello) []by
 		}
 		return append(appendReply(a.scratch[:0], kindCookie, h.attempt), c[:]...)
 	}
-	if err := a.charge(now, from.Addr()); err != nil {
+	if err := a.rates.Charge(now, a.limits, from.Addr(), len(a.pending)); err != nil {
 		return refusal{version: Version, retry: true, reason: err}.appendTo(a.scratch[:0], h.attempt)
 	}
 	started := &handshake{caller: who, startedAt: now}
@@ -131,26 +126,6 @@ func (a *Acceptor) answer(now time.Duration, from netip.AddrPort, h *hello) []by
 		a.pending[started.conn.id] = started
 	}
 	return started.reply
-}
-
-// charge counts one handshake against the limits, unless one of them is reached.
-func (a *Acceptor) charge(now time.Duration, addr netip.Addr) *fault.Error {
-	totalRate := limits.Rate{Count: a.limits[limits.HandshakeRate], Per: time.Second, Burst: handshakeBurst}
-	originRate := limits.Rate{Count: a.limits[limits.AddressHandshakeRate], Per: time.Second, Burst: addressHandshakeBurst}
-	origin := limits.Origin(addr)
-	bucket := a.origins[origin]
-	switch {
-	case !bucket.Allow(now, originRate, 1):
-		return a.limits.Exceeded(limits.AddressHandshakeRate, fault.LimitReached, "too many clients are connecting from %s", origin)
-	case len(a.pending) >= a.limits[limits.PendingHandshakes]:
-		return a.limits.Exceeded(limits.PendingHandshakes, fault.LimitReached, "the server has too many unfinished handshakes")
-	case !a.total.Allow(now, totalRate, 1):
-		return a.limits.Exceeded(limits.HandshakeRate, fault.LimitReached, "too many clients are connecting to the server")
-	}
-	if !origin.IsLoopback() {
-		a.origins[origin] = bucket
-	}
-	return nil
 }
 
 // admit asks the gate and exchanges keys. The cookie's age is a first guess at

@@ -58,10 +58,7 @@ const (
 	cookieLifetime = 10 * time.Second
 	// An acceptor remembers a handshake for as long as its cookie could be replayed.
 	handshakeLifetime = cookieLifetime
-	handshakeBurst    = time.Second
-	// At the default rate, this lets a party of 256 behind one address in at once.
-	addressHandshakeBurst = 6 * time.Second
-	expiryGranularity     = 100 * time.Millisecond
+	expiryGranularity = 100 * time.Millisecond
 
 	firstHelloInterval = 200 * time.Millisecond
 	maxHelloInterval   = 400 * time.Millisecond

@@ -102,7 +102,7 @@ func TestRule3ACookieIsGoodForOneAddressAndTenSeconds(t *testing.T) {
 	if w.ask(clientAddr, old)[0] != kindCookie {
 		t.Error("a cookie worked after 10 s")
 	}
-	if a := w.acceptor; w.gate.admitted != 0 || len(a.byCaller)+len(a.origins) != 0 || a.Advance(w.now) != lane.Never {
+	if a := w.acceptor; w.gate.admitted != 0 || len(a.byCaller)+a.rates.Origins() != 0 || a.Advance(w.now) != lane.Never {
 		t.Error("the server kept state before a good cookie came back")
 	}
 	if *w.acceptor.cookies.secrets[0] == *firstSecret || w.ask(clientAddr, recent)[0] != kindWelcome {
@@ -123,7 +123,7 @@ func TestRule4AResendIsTheSameBytesAndAnAbandonedHandshakeExpires(t *testing.T) 
 	if next := a.Advance(a.Advance(w.now)); next != lane.Never || !slices.Equal(w.gate.released, []ConnID{1}) {
 		t.Errorf("after its deadline the acceptor wants %v and has released %v", next, w.gate.released)
 	}
-	if len(a.byCaller)+len(a.pending)+len(a.origins) != 0 {
+	if len(a.byCaller)+len(a.pending)+a.rates.Origins() != 0 {
 		t.Error("the acceptor's tables are not empty")
 	}
 }

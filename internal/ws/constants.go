@@ -52,9 +52,6 @@ const (
 	// BusyPause is how long a client waits after a busy server's refusal.
 	BusyPause = 400 * time.Millisecond
 
-	handshakeBurst        = time.Second
-	addressHandshakeBurst = 6 * time.Second
-
 	messagesPerKey    = 1 << 20
 	idleTimeout       = 15 * time.Second
 	keepAliveInterval = time.Second

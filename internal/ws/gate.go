@@ -1,7 +1,6 @@
 package ws
 
 import (
-	"maps"
 	"net/netip"
 	"sync"
 	"time"
@@ -16,37 +15,23 @@ type Gate struct {
 
 	mu      sync.Mutex
 	pending int
-	total   limits.Bucket
-	// Each entry was paid for from total, and goes soon after it has refilled.
-	origins map[netip.Addr]limits.Bucket
+	rates   limits.Handshakes
 	sweepAt time.Duration
 }
 
 // NewGate returns a Gate with no handshake under way.
-func NewGate(l *limits.Set) *Gate { return &Gate{limits: l, origins: map[netip.Addr]limits.Bucket{}} }
+func NewGate(l *limits.Set) *Gate { return &Gate{limits: l} }
 
 // Enter counts one handshake, unless a limit is reached. Leave must then follow.
 func (g *Gate) Enter(now time.Duration, from netip.Addr) *fault.Error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if now >= g.sweepAt {
-		maps.DeleteFunc(g.origins, func(_ netip.Addr, b limits.Bucket) bool { return b.Full(now) })
-		g.sweepAt = now + addressHandshakeBurst
+		g.rates.Sweep(now)
+		g.sweepAt = now + limits.AddressHandshakeBurst
 	}
-	totalRate := limits.Rate{Count: g.limits[limits.HandshakeRate], Per: time.Second, Burst: handshakeBurst}
-	originRate := limits.Rate{Count: g.limits[limits.AddressHandshakeRate], Per: time.Second, Burst: addressHandshakeBurst}
-	origin := limits.Origin(from)
-	bucket := g.origins[origin]
-	switch {
-	case !bucket.Allow(now, originRate, 1):
-		return g.limits.Exceeded(limits.AddressHandshakeRate, fault.LimitReached, "too many clients are connecting from %s", origin)
-	case g.pending >= g.limits[limits.PendingHandshakes]:
-		return g.limits.Exceeded(limits.PendingHandshakes, fault.LimitReached, "the server has too many unfinished handshakes")
-	case !g.total.Allow(now, totalRate, 1):
-		return g.limits.Exceeded(limits.HandshakeRate, fault.LimitReached, "too many clients are connecting to the server")
-	}
-	if !origin.IsLoopback() {
-		g.origins[origin] = bucket
+	if err := g.rates.Charge(now, g.limits, from, g.pending); err != nil {
+		return err
 	}
 	g.pending++
 	return nil

@@ -80,8 +80,8 @@ func TestTheGateHoldsHandshakesToEachLimit(t *testing.T) {
 			t.Errorf("%s: one more gives %v", limit, err)
 		}
 		gate.Leave()
-		if err := gate.Enter(time.Minute, netip.IPv6Loopback()); err != nil || len(gate.origins) != 0 {
-			t.Errorf("%s: a minute later it gives %v, and remembers %v", limit, err, gate.origins)
+		if err := gate.Enter(time.Minute, netip.IPv6Loopback()); err != nil || gate.rates.Origins() != 0 {
+			t.Errorf("%s: a minute later it gives %v, and remembers %d origins", limit, err, gate.rates.Origins())
 		}
 	}
 }
