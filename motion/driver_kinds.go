@@ -86,8 +86,3 @@ func GhostDriver[S any](ghost *Ghost, start time.Duration, place func(body *S, p
 		return pose, true
 	}, place)
 }
-
-// TrackerDriver follows an object whose owner sends poses. place is as for [PoseDriver].
-func TrackerDriver[S any](tracker *Tracker, o tandem.Object, place func(body *S, pose Pose)) Driver[S] {
-	return PoseDriver(func(time.Duration) (Pose, bool) { return tracker.Get(o) }, place)
-}

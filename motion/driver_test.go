@@ -99,7 +99,8 @@ func TestATrackerDrivesAnAvatar(t *testing.T) {
 	ada.check(err)
 	ada.check(motion.Track(ada.room, "kart", motion.Options{}).Set(kart, motion.Pose{Position: motion.Vec3{X: 5}}))
 	var avatar filmedAvatar
-	avatar.SetDriver(motion.TrackerDriver(motion.Track(bob.room, "kart", motion.Options{}), bob.room.Object(kart.ID()), placeHero))
+	karts, seen := motion.Track(bob.room, "kart", motion.Options{}), bob.room.Object(kart.ID())
+	avatar.SetDriver(motion.PoseDriver(func(time.Duration) (motion.Pose, bool) { return karts.Get(seen) }, placeHero))
 	bob.OnFrame(func() { avatar.frame(t, bob.room.Time()) })
 	if sim.Run(time.Second); avatar.Body.Pos.X != 5 {
 		t.Errorf("the body is %+v", avatar.Body)

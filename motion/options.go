@@ -59,7 +59,7 @@ type settings struct {
 }
 
 func newSettings(period time.Duration, o Options) *settings {
-	s := &settings{period: period, err: o.check()}
+	s := &settings{period: period, err: o.Check()}
 	if s.err == nil {
 		s.Options = o
 	}
@@ -82,7 +82,10 @@ func settingsAtRate(rate int, o Options) *settings {
 	return s
 }
 
-func (o *Options) check() error {
+// Check says what is wrong with the options, if anything. [Track], [NewSender] and
+// [NewReceiver] never fail, and leave that to Set and Receive, so check options that
+// come from a file or a player first.
+func (o Options) Check() error {
 	wrong := func(name string, is, least, most any) error {
 		return fault.New(fault.BadRequest, "motion.Options.%s is %v, but must be from %v to %v", name, is, least, most)
 	}

@@ -89,7 +89,7 @@ func Track(c *Client, kind string, o TrackOptions) (Handle, error) {
 		Limit: o.Limit, Fade: o.Fade, Tolerance: o.Tolerance, Tick: o.Tick,
 	}
 	// A sender's first pose is the way to have options checked at once.
-	if _, err := motion.NewSender(1, options).Set(0, motion.Pose{}); err != nil {
+	if err := options.Check(); err != nil {
 		return 0, err
 	}
 	return c.adopt(&Tracker{mover{client: c, room: c.room, objectKind: kind}, motion.Track(c.room, kind, options)})
