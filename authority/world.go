@@ -113,7 +113,7 @@ func (w *world) Dt() float64 { return 1 / float64(w.rate) }
 func (w *world) IsHost() bool { return w.side.isHost() && !w.catchingUp() }
 
 // Rand is randomness that is the same on the host and in every replay of the tick. Each
-// entity's turn has its own. Clients can foresee it, so keep secrets behind IsHost.
+// entity's turn has its own. Clients have its seed and can foresee it, even behind IsHost.
 func (w *world) Rand() *rand.Rand { return w.rand }
 
 // SeenBy is the world as the player saw it while giving this tick's input. What that player's
