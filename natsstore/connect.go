@@ -1,6 +1,7 @@
 package natsstore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -40,7 +41,7 @@ func (s *natsStore) connect(options Options, deny func(error)) (err error) {
 	}
 	if options.URL != "" {
 		s.conn, err = s.dial(options, settings)
-	} else if s.embedded, err = startEmbedded(filepath.Join(options.Data, "store"), s.log); err == nil {
+	} else if s.embedded, err = startEmbedded(filepath.Join(options.Data, "store"), cmp.Or(max(options.Budget, 0), defaultBudget), s.log); err == nil {
 		s.conn, err = nats.Connect("", append(settings, nats.InProcessServer(s.embedded), nats.Timeout(patience))...)
 	}
 	if err != nil {

@@ -33,12 +33,15 @@ type embedded struct {
 	sound atomic.Pointer[context.Context]
 	full  atomic.Bool
 
+	budget int64
+	spent  atomic.Bool
+
 	mu     sync.Mutex // held to restart or close
 	closed bool
 }
 
-func startEmbedded(folder string, log *slog.Logger) (_ *embedded, err error) {
-	e := &embedded{folder: folder, log: log}
+func startEmbedded(folder string, budget int64, log *slog.Logger) (_ *embedded, err error) {
+	e := &embedded{folder: folder, budget: budget, log: log}
 	if e.lock, err = claimFolder(folder); err == nil {
 		if err = e.start(func() error { return nil }); err == nil {
 			return e, nil

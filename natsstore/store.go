@@ -34,6 +34,8 @@ type Options struct {
 	URL string
 	// Data is the server's data folder. The embedded store lives in its folder "store".
 	Data string
+	// Budget is the bytes in the embedded store at which saves and scores are refused. Zero is 16 GiB.
+	Budget int64
 
 	// Credentials is the path of a NATS .creds file, or of a file with a user's nkey seed.
 	Credentials string

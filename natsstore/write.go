@@ -30,6 +30,9 @@ func (s *natsStore) Put(ctx context.Context, b store.Bucket, key string, value [
 	if err := s.admit(reserve + len(value)); err != nil {
 		return 0, err
 	}
+	if err := s.embedded.checkBudget(b); err != nil {
+		return 0, err
+	}
 	if len(value) > maxInline(b) {
 		return s.putLarge(ctx, b, key, value, expect)
 	}

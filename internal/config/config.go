@@ -40,7 +40,7 @@ type Config struct {
 func Default() *Config {
 	return &Config{
 		Server:        server.Options{Listen: "127.0.0.1:7777", Data: "tandem-data", RecordingBytes: 1 << 30},
-		Store:         natsstore.Options{Prefix: "tandem"},
+		Store:         natsstore.Options{Prefix: "tandem", Budget: 16 << 30},
 		WebTransport:  true,
 		DrainTimeout:  20 * time.Second,
 		ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory",

@@ -70,6 +70,8 @@ func (c *Config) settings() []setting {
 			help: "How long SIGTERM waits for the rooms to be handed over or parked."},
 		{key: "loops", value: number(&s.Loops, 0, 256),
 			help: "How many cores run rooms. 0 is all of them."},
+		{key: "store_bytes", value: number(&c.Store.Budget, 1, 1<<62),
+			help: "The size of the embedded store at which saves and scores are refused."},
 		{key: "recording_bytes", value: number(&s.RecordingBytes, 0, 1<<62),
 			help: "The disk budget for recordings."},
 		{key: "only_hosts_record", value: boolean(&s.OnlyHostsRecord),
