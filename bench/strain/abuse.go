@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -33,8 +35,11 @@ var abuses = []abuse{
 	{name: "nothing", run: func(ctx context.Context, _ *offender) { <-ctx.Done() }},
 	{name: "garbage", run: sendGarbage},
 	{name: "half-open handshakes", run: leaveHandshakesOpen},
+	{name: "half-open TLS", run: leaveTLSOpen},
+	{name: "half-open QUIC", run: leaveQUICOpen},
 	{name: "silent TCP", run: func(ctx context.Context, o *offender) { holdConnections(ctx, o, "") }},
 	{name: "idle WebSockets", run: func(ctx context.Context, o *offender) { holdConnections(ctx, o, upgradeRequest) }},
+	{name: "a crowd at one address", run: crowdOneAddress, wants: []string{"address_sessions", "address_guesses_per_minute"}},
 	{name: "ten times each rate", run: exceedRates},
 	{name: "ten times each size", run: exceedSizes, wants: []string{
 		"name_length", "property_bytes", "message_bytes", "stream_bytes", "unreliable_bytes", "update_changes", "ghost_bytes", "room_players", "peer_players", "listing_bytes", "peer_zones",
@@ -42,6 +47,7 @@ var abuses = []abuse{
 	{name: "ten times each count", run: exceedCounts, wants: []string{
 		"room_objects", "room_claims", "room_bytes", "session_lists", "store_requests", "session_guesses_per_minute",
 	}},
+	{name: "saves without end", run: fillDisk, wants: []string{storeBudget}},
 	{name: "full rooms", run: fillRooms, wants: []string{"total_room_bytes"}},
 	{name: "deaf joiners of a full room", run: joinAndStopReading},
 }
@@ -64,7 +70,17 @@ func (o *offender) note(err error) {
 }
 
 func abuseAll(ctx context.Context, only string) (failures error) {
-	s, err := startSubject(ctx, abuseMemory, "--limits", abuseLimits)
+	folder, err := os.MkdirTemp("", "tandem-strain-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	certificate := filepath.Join(folder, "certificate.pem")
+	if err := writeCertificate(certificate); err != nil {
+		return err
+	}
+	s, err := startSubject(ctx, abuseMemory, "--limits", abuseLimits, "--store-bytes", fmt.Sprint(abuseDisk),
+		"--trusted-proxies", "127.0.0.1", "--tls-cert", certificate, "--tls-key", certificate)
 	if err != nil {
 		return err
 	}
@@ -97,6 +113,9 @@ func (a abuse) try(s *subject) error {
 	fmt.Printf("%-28s %8d %8.2f%% %6.0f ms %6d ms %6d ms %8d  %s\n", a.name, o.tries, 100*seen.delivered, seen.age, seen.answer.Milliseconds(), seen.join.Milliseconds(),
 		s.peak.Load()/mebibyte, strings.Join(slices.Sorted(maps.Keys(o.told)), " "))
 	err = cmp.Or(err, seen.judge())
+	if o.tries == 0 && a.name != abuses[0].name {
+		err = errors.Join(err, errors.New("the offender never reached the server"))
+	}
 	for _, limit := range a.wants {
 		if !o.told[limit] {
 			err = errors.Join(err, fmt.Errorf("the offender was never told of %s", limit))

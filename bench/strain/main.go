@@ -29,11 +29,12 @@ func run(ctx context.Context, args []string) error {
 	case len(args) > 0 && args[0] == "soak":
 		clients := flags.Int("clients", 1000, "clients at a time")
 		duration := flags.Duration("duration", 30*time.Minute, "how long they come and go")
+		profiles := flags.String("profiles", "", "a folder that gets the server's heap profile at each sample")
 		_ = flags.Parse(args[1:]) // it exits
 		if *clients < 1 || *clients > 5000 || *duration < time.Minute || *duration > 24*time.Hour {
 			return errors.New("--clients must be from 1 to 5000, and --duration from 1m to 24h")
 		}
-		return soak(ctx, *clients, *duration)
+		return soak(ctx, *clients, *duration, *profiles)
 	case len(args) > 0 && args[0] == "abuse":
 		only := flags.String("only", "", "run the abuses whose names have this text")
 		_ = flags.Parse(args[1:])

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -21,6 +22,10 @@ type sample struct {
 
 func takeSample(s *subject, label string) (sample, error) {
 	v, err := s.vitals()
+	for try := 0; err != nil && try < 5 && sleep(s.life, time.Second); try++ {
+		fmt.Fprintln(os.Stderr, "sampling again:", err) // on a busy machine, a collection can outlast an HTTP request
+		v, err = s.vitals()
+	}
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
@@ -30,12 +35,13 @@ func takeSample(s *subject, label string) (sample, error) {
 	return taken, cmp.Or(context.Cause(s.life), err)
 }
 
-func soak(ctx context.Context, clients int, duration time.Duration) error {
+func soak(ctx context.Context, clients int, duration time.Duration, profiles string) error {
 	s, err := startSubject(ctx, 1024*mebibyte)
 	if err != nil {
 		return err
 	}
 	defer s.stop()
+	s.profiles = profiles
 	fmt.Println("         sessions  rooms heap MiB  RSS MiB goroutines  files disk MiB clients' MiB clients' goroutines")
 	idle, err := takeSample(s, "idle")
 	if err != nil {

@@ -26,6 +26,8 @@ type subject struct {
 	address, hostPort string
 	token, folder     string
 	process           *exec.Cmd
+	// profiles, if set, is the folder that keeps heap profiles.
+	profiles string
 	// peak is the most resident memory since it was last reset.
 	peak atomic.Int64
 	// life ends, with the cause, when the server does.
@@ -111,7 +113,11 @@ type vitals struct{ sessions, rooms, heap, resident, goroutines, files, disk flo
 
 // vitals has the server collect its garbage first, so that heap is what is live.
 func (s *subject) vitals() (vitals, error) {
-	if _, err := s.get("/admin/debug/pprof/heap?gc=1"); err != nil {
+	profile, err := s.get("/admin/debug/pprof/heap?gc=1")
+	if err == nil && s.profiles != "" {
+		err = os.WriteFile(filepath.Join(s.profiles, time.Now().Format("heap-150405.pprof")), []byte(profile), 0o600)
+	}
+	if err != nil {
 		return vitals{}, err
 	}
 	text, err := s.get("/admin/metrics")
@@ -123,12 +129,17 @@ func (s *subject) vitals() (vitals, error) {
 	v := vitals{
 		sessions: metric["tandem_sessions"], rooms: metric["tandem_rooms"], goroutines: metric["go_goroutines"], files: metric["process_open_fds"],
 		heap: metric["go_memstats_heap_alloc_bytes"] / mebibyte, resident: metric["process_resident_memory_bytes"] / mebibyte,
+		disk: s.diskMiB(),
 	}
+	return v, err
+}
+
+func (s *subject) diskMiB() (size float64) {
 	_ = filepath.WalkDir(s.data(), func(path string, _ fs.DirEntry, _ error) error {
 		if info, err := os.Stat(path); err == nil { // files come and go
-			v.disk += float64(info.Size()) / mebibyte
+			size += float64(info.Size()) / mebibyte
 		}
 		return nil
 	})
-	return v, err
+	return size
 }
