@@ -36,9 +36,9 @@ func serve(t *testing.T, options server.Options) *server.Server {
 	return srv
 }
 
-// blocks are the manual's pieces of code in a language.
-func blocks(language string) (code []string) {
-	manual := must(os.ReadFile("../../docs/sdk-js.md"))
+// blocks are the pieces of code in a language on a page of the manual.
+func blocks(page, language string) (code []string) {
+	manual := must(os.ReadFile("../../docs/" + page))
 	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(manual, -1) {
 		code = append(code, string(block[1]))
 	}
@@ -60,12 +60,13 @@ func TestAProgramOutsideTheCheckoutFollowsTheQuickStart(t *testing.T) {
 	save("package.json", "{}")
 	run(t, game, "npm", "install", "--offline", "--no-audit", "--no-fund", must(filepath.Glob(game + "/*.tgz"))[0])
 
-	save("hello.mjs", strings.ReplaceAll(blocks("js")[0], "localhost:7777", serve(t, server.Options{}).Addr()))
+	save("hello.mjs", strings.ReplaceAll(blocks("sdk-js.md", "js")[0], "localhost:7777", serve(t, server.Options{}).Addr()))
 	if got, want := run(t, game, "node", "hello.mjs"), "Ada is in Dogs\nAda: Woof!\nlevel 3\n"; got != want {
 		t.Errorf("the quick start prints %q, want %q", got, want)
 	}
 
-	save("manual.mts", strings.Join(blocks("ts"), "\n")+string(must(os.ReadFile("test/mistakes.txt"))))
+	save("manual.mts", strings.Join(blocks("sdk-js.md", "ts"), "\n")+string(must(os.ReadFile("test/mistakes.txt"))))
+	save("turns.mts", strings.Join(blocks("turn-based.md", "ts"), "\n"))
 	run(t, game, "node", must(filepath.Abs("node_modules/typescript/bin/tsc")),
-		"--strict", "--noEmit", "--skipDefaultLibCheck", "--target", "es2023", "--module", "nodenext", "manual.mts")
+		"--strict", "--noEmit", "--skipDefaultLibCheck", "--target", "es2023", "--module", "nodenext", "manual.mts", "turns.mts")
 }

@@ -21,7 +21,7 @@ export function roomOps(room, trackers) {
 
   function target({ to, zone }) {
     if (zone !== undefined) return { zone };
-    return typeof to === "number" ? room.peer(to) : Array.isArray(to) ? to.map((id) => room.peer(id)) : to;
+    return typeof to === "number" ? room.peer(to) : Array.isArray(to) ? to.map((id) => room.peer(id)) : (to ?? "others");
   }
 
   function trackerOf(r) {

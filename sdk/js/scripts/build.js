@@ -1,13 +1,18 @@
 // Checks the types, and builds dist: a module for each source file, and all of them in one minified file.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { minify } from "terser";
 
 process.chdir(`${import.meta.dirname}/..`);
 rmSync("dist", { recursive: true, force: true });
 if (spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" }).status !== 0) process.exit(1);
+// The client writes these classes' fields. A game that did would change only its own copy, so its compiler refuses.
+for (const file of ["dist/client.d.ts", "dist/room/peer.d.ts", "dist/room/object.d.ts"]) {
+  const seal = (body) => body.replace(/^ {4}(?=\w+\??:)/gm, "$&readonly ");
+  writeFileSync(file, readFileSync(file, "utf8").replace(/^export declare class .*?^}/gms, seal));
+}
 copyFileSync("../../LICENSE", "LICENSE");
 // Terser names variables alike from one function to the next, which compresses a kilobyte better than esbuild's way.
 const [bundle] = buildSync({ entryPoints: ["src/index.ts"], bundle: true, minify: true, format: "esm", target: "es2023", write: false }).outputFiles;

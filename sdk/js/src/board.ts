@@ -53,6 +53,8 @@ export interface Board {
 
 /** Declares a board. It exists from its first score on. The server's configuration overrides the direction. */
 export function leaderboard(name: string, direction: "higherWins" | "lowerWins" = "higherWins"): Board {
+  if (direction !== "higherWins" && direction !== "lowerWins") fail("bad_request", `a board's direction is "higherWins" or "lowerWins", not "${direction}"`);
+
   async function ask<T>(who: Entrant, type: Frame, fields: (w: Writer, player: number, term: number) => Writer, read: (r: Reader, score: () => Score) => T): Promise<T> {
     const client = who instanceof Client ? who : who.replica.client;
     if (who instanceof Player) who.replica.checkPresent();

@@ -1,4 +1,4 @@
-import type { Initial } from "./declarations.js";
+import { declared, type Initial, type Property } from "./declarations.js";
 import { asError, checkRange, fail, guard, type TandemError } from "./errors.js";
 import type { Requests } from "./requests.js";
 import { readFields, valuesOf, writeInitial } from "./room/fields.js";
@@ -66,8 +66,20 @@ export interface Listing {
   maxPlayers: number;
   closed: boolean;
   hasPassword: boolean;
-  /** Those that are listed. */
+  /** Those that are listed. `fromListing` reads one. */
   properties: Map<string, Value>;
+}
+
+/** A listed property's value, or undefined if it is not set or fails its check. */
+export function fromListing<T = unknown>(property: Property<Room, T> | string, listing: Listing): T | undefined {
+  const rules = declared(property);
+  try {
+    const value = listing.properties.get(rules.key)?.decode();
+    return !rules.check || rules.check(value) ? (value as T) : undefined;
+  } catch {
+    // One stranger's room must not break the whole list.
+    return undefined;
+  }
 }
 
 /** Part of the room list, oldest room first. */

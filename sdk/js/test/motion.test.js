@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { field, fromAngle, InputReceiver, InputSender, Receiver, Sender, toAngle } from "../dist/index.js";
+import { field, fromAngle, toAngle } from "../dist/index.js";
+import { InputReceiver } from "../dist/input/receiver.js";
+import { InputSender } from "../dist/input/sender.js";
+import { Receiver } from "../dist/motion/receiver.js";
+import { Sender } from "../dist/motion/sender.js";
 import { mutate, seeded } from "./seeded.js";
 import { bytes, hex, vectors } from "./vectors.js";
 

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encode, field, InputSender, message, Receiver, roomProperty, Sender, syncInputs, track } from "../dist/index.js";
+import { encode, field, fromListing, leaderboard, message, roomProperty, syncInputs, track, Value } from "../dist/index.js";
+import { InputSender } from "../dist/input/sender.js";
+import { Receiver } from "../dist/motion/receiver.js";
+import { Sender } from "../dist/motion/sender.js";
 import { mutate, seeded } from "./seeded.js";
 import { answer, commit, despawned, errand, frame, owned, spawned, Stage, streamed, types, write, written } from "./stage.js";
 
@@ -222,4 +225,20 @@ test("whatever a server sends, the client goes on or ends with protocol_error", 
     }
   }
   assert.deepEqual(outcomes, new Set([undefined, "protocol_error"]));
+});
+
+test("a secret for a peer that was not found goes to nobody", async () => {
+  const { room } = await enter();
+  const to = room.peers.find((peer) => peer.name === "Nobody");
+  await assert.rejects(room.send("hand", [1, 2], { to }), { code: "bad_request", message: /no such target/ });
+});
+
+test("a listed property reads as undefined unless it is there, is CBOR and passes its check", () => {
+  const Level = roomProperty("level", { check: Number.isInteger });
+  const read = (encoded) => fromListing(Level, { properties: new Map(encoded && [["level", new Value(encoded)]]) });
+  assert.deepEqual([encode(3), encode("three"), Uint8Array.of(0x18), undefined].map(read), [3, undefined, undefined, undefined]);
+});
+
+test("a misspelled direction does not start another board", () => {
+  assert.throws(() => leaderboard("laps", "lowest"), /"lowerWins", not "lowest"/);
 });

@@ -9,7 +9,7 @@ const target = 25000;
 /** No goal: it is a little over the last measurement, so that growth is noticed. */
 const alarm = 33000;
 
-const movement = ["track", "Sender", "Receiver", "fromAngle", "toAngle", "syncInputs", "field", "InputSender", "InputReceiver"];
+const movement = ["track", "fromAngle", "toAngle", "syncInputs", "field"];
 const gzipped = (code) => gzipSync(code, { level: 9 }).length;
 const whole = gzipped(readFileSync(new URL("../dist/tandem.min.js", import.meta.url)));
 

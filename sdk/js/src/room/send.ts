@@ -18,7 +18,7 @@ import { optional } from "./updates.js";
 export type Target = "others" | "all" | "host" | "owner" | Peer | readonly Peer[] | { zone: string };
 
 export interface SendOptions {
-  /** "others" by default. */
+  /** "others" if it is left out. Undefined, as from a search that found no peer, fails with `bad_request`. */
   to?: Target;
   /** The object that the message is about, which makes it an RPC. */
   about?: RoomObject;
@@ -28,16 +28,19 @@ const audiences = ["others", "all", "host", "owner"];
 const enum Audience { Peers = 4, Zone }
 
 /** @internal */
-export function send(replica: Replica, message: MessageOptions<unknown> & { key: string }, value: unknown, { to = "others", about }: SendOptions): Promise<void> {
+export function send(replica: Replica, message: MessageOptions<unknown> & { key: string }, value: unknown, options: SendOptions): Promise<void> {
+  const { about } = options;
+  // A secret for a peer that was not found must not go to everybody else.
+  const to = "to" in options ? options.to : "others";
   const { key, perRound, unreliable } = message;
   const { limits } = replica.session;
 
   function fields(w: Writer): Writer {
     const peers = to instanceof Peer || to instanceof Holder || Array.isArray(to) ? [to as Peer].flat() : undefined;
-    const zone = (to as { zone?: string }).zone;
+    const zone = (to as { zone?: string } | undefined)?.zone;
     const audience = peers ? Audience.Peers : zone !== undefined ? Audience.Zone : audiences.indexOf(to as string);
     const encoded = encode(value);
-    if (audience < 0 || (to === "owner" && !about)) fail("bad_request", `message "${key}" has no such target`);
+    if (audience < 0 || (to === "owner" && !about)) fail("bad_request", `message "${key}" has no such target: "to" is "others", "all", "host", a peer, peers, { zone }, or "owner" with "about"`);
     // The server drops an unreliable one without a word.
     if (unreliable) {
       if (!/^\P{Cc}+$/u.test(key)) fail("bad_request", "a message's name cannot be empty or hold control characters");
