@@ -39,6 +39,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(serveCommand(), configCommand(), doctorCommand(), clientCommand(), benchCommand(), lagCommand(), motionCommand(), replayCommand())
 	root.AddCommand(backupCommand(), restoreCommand())
 	root.AddCommand(tokenCommand(), adminCommand())
+	addVersion(root)
 	return root
 }
 

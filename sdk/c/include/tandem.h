@@ -33,6 +33,9 @@
 extern "C" {
 #endif
 
+/* The release that this header is from. */
+#define TANDEM_VERSION "1.0.0"
+
 #define TANDEM_OPTIONAL
 
 typedef uint64_t tandem_handle;
