@@ -57,7 +57,7 @@ func granted(p *process, request string, want ...string) {
 func recordFolder(t *testing.T, path string) {
 	k := serveKept(t, t.TempDir())
 	ada := k.player()
-	granted(ada, `"op":"join","room":"Dogs","create":true`)
+	granted(ada, `"op":"join","room":"Dogs","create":true,"linger_ms":60000`)
 	granted(ada, `"op":"set","key":"level","value":3`)
 	granted(ada, `"op":"spawn","kind":"dog","keep":true,"props":{"hearts":5}`)
 	granted(ada, `"op":"set","key":"map","value":"`+strings.Repeat("isle", 800)+`"`) // so that the save is stored in chunks

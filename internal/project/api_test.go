@@ -90,7 +90,9 @@ func qualified(o types.Object) string {
 	return strings.TrimPrefix(strings.TrimPrefix(o.Pkg().Path(), module+"/"), strings.TrimSuffix(module, "tandem")) + "." + o.Name()
 }
 
-func (a *api) add(format string, args ...any) { a.lines = append(a.lines, fmt.Sprintf(format, args...)) }
+func (a *api) add(format string, args ...any) {
+	a.lines = append(a.lines, fmt.Sprintf(format, args...))
+}
 
 // spell writes a type without the names of parameters, and lists each type of ours that it meets.
 func (a *api) spell(t types.Type) string {
