@@ -69,7 +69,13 @@ func (o *offender) note(err error) {
 	}
 }
 
-func abuseAll(ctx context.Context, only string) (failures error) {
+func (o *offender) untold(wants []string) []string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(wants), func(limit string) bool { return o.told[limit] })
+}
+
+func abuseAll(ctx context.Context, only []string) (failures error) {
 	folder, err := os.MkdirTemp("", "tandem-strain-")
 	if err != nil {
 		return err
@@ -87,7 +93,7 @@ func abuseAll(ctx context.Context, only string) (failures error) {
 	defer s.stop()
 	fmt.Printf("%-28s %8s %9s %9s %9s %9s %8s\n", "beside", "tries", "delivered", "age p99", "answer", "join", "RSS MiB")
 	for _, a := range abuses {
-		if !strings.Contains(a.name, only) {
+		if !slices.ContainsFunc(only, func(text string) bool { return strings.Contains(a.name, text) }) {
 			continue
 		}
 		err := a.try(s)
@@ -107,6 +113,10 @@ func (a abuse) try(s *subject) error {
 	var offending sync.WaitGroup
 	offending.Go(func() { a.run(abusing, o) })
 	seen, err := watch(s)
+	// A slow machine takes longer to reach a limit.
+	for wait := 0; wait < 60 && len(o.untold(a.wants)) > 0 && sleep(s.life, time.Second); {
+		wait++
+	}
 	stop()
 	offending.Wait()
 
@@ -116,10 +126,8 @@ func (a abuse) try(s *subject) error {
 	if o.tries == 0 && a.name != abuses[0].name {
 		err = errors.Join(err, errors.New("the offender never reached the server"))
 	}
-	for _, limit := range a.wants {
-		if !o.told[limit] {
-			err = errors.Join(err, fmt.Errorf("the offender was never told of %s", limit))
-		}
+	for _, limit := range o.untold(a.wants) {
+		err = errors.Join(err, fmt.Errorf("the offender was never told of %s", limit))
 	}
 	return err
 }

@@ -26,9 +26,9 @@ func crowdOneAddress(ctx context.Context, o *offender) {
 	var all sync.WaitGroup
 	for tick := time.Tick(10 * time.Millisecond); ctx.Err() == nil; <-tick {
 		all.Go(func() {
-			client := tandem.Connect(proxy.URL, tandem.Options{App: "offender", Transport: tandem.WebSocketOnly})
+			client := tandem.Connect("ws://"+proxy.Listener.Addr().String(), tandem.Options{App: "offender", Transport: tandem.WebSocketOnly})
 			defer client.Close()
-			_, err := client.Join("ZZZZZZ", tandem.RoomOptions{}).Wait(ctx)
+			_, err := client.Join(wrongCode, tandem.RoomOptions{}).Wait(ctx)
 			o.note(err)
 			<-ctx.Done()
 		})

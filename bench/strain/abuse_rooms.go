@@ -11,6 +11,9 @@ import (
 	"github.com/tandem/tandem/internal/limits"
 )
 
+// wrongCode has the shape of a join code, or it would not count as a guess.
+const wrongCode = "XXXXXX"
+
 var (
 	usual = limits.Defaults()
 	blob  = tandem.Message[[]byte]("blob")
@@ -112,7 +115,7 @@ func exceedCounts(ctx context.Context, o *offender) {
 		},
 		func(client *tandem.Client, room *tandem.Room, _ int) error {
 			room.Leave()
-			_, err := client.Join("ZZZZZZ", tandem.RoomOptions{}).Wait(ctx)
+			_, err := client.Join(wrongCode, tandem.RoomOptions{}).Wait(ctx)
 			return err
 		},
 	} {

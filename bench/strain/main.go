@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -36,9 +37,9 @@ func run(ctx context.Context, args []string) error {
 		}
 		return soak(ctx, *clients, *duration, *profiles)
 	case len(args) > 0 && args[0] == "abuse":
-		only := flags.String("only", "", "run the abuses whose names have this text")
+		only := flags.String("only", "", "run the abuses whose names have one of these texts, with commas between them")
 		_ = flags.Parse(args[1:])
-		return abuseAll(ctx, *only)
+		return abuseAll(ctx, strings.Split(*only, ","))
 	}
 	return errors.New("say what to do: soak, or abuse")
 }
