@@ -94,7 +94,7 @@ static tandem_status fetch_ghost(pending *p, const tandem_event *e) {
     if (e->scores_count == 0) return TANDEM_NOT_FOUND;
     p->score = *e->scores[0];
     p->score.name = strdup(p->score.name);
-    return tandem_fetch_ghost(client, p->score.ghost, &p->request);
+    return tandem_board_ghost(client, p->score.ghost, &p->request);
 }
 
 void take_done(const tandem_event *e) {

@@ -113,7 +113,7 @@ static tandem_status submit(tandem_value r, const tandem_board *board, tandem_re
         bits = bits << 6 | (unsigned)(strchr(digits, *base64) - digits);
         if ((count += 6) >= 8) ghost[size++] = (unsigned char)(bits >> (count -= 8));
     }
-    tandem_status status = tandem_submit_score(client, board, field(r, "value").number, ghost, size, request);
+    tandem_status status = tandem_board_submit(client, board, field(r, "value").number, ghost, size, request);
     free(ghost);
     return status;
 }
@@ -130,8 +130,8 @@ static tandem_status ask(tandem_value r, pending *p) {
     if (is(op, "saves")) return tandem_saves(client, &p->request);
     if (is(op, "unsave")) return tandem_delete_save(client, text(r, "slot"), &p->request);
     if (is(op, "score")) return submit(r, &board, &p->request);
-    if (is(op, "top")) return tandem_top_scores(client, &board, 0, (int32_t)integer(r, "limit"), &p->request);
-    if (is(op, "ghost")) return tandem_top_scores(client, &board, has(r, "rank") ? (int32_t)integer(r, "rank") - 1 : 0, 1, &p->request);
+    if (is(op, "top")) return tandem_board_top(client, &board, 0, (int32_t)integer(r, "limit"), &p->request);
+    if (is(op, "ghost")) return tandem_board_top(client, &board, has(r, "rank") ? (int32_t)integer(r, "rank") - 1 : 0, 1, &p->request);
     if (integer(r, "unreliable")) return change(r, NULL);
 
     tandem_status status = tandem_update_begin(client);

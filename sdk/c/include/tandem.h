@@ -15,6 +15,7 @@
  * Structs.  One that begins with `size` can grow in a later version. Zero it, which
  *           is every default, and set `size`, for results too:
  *               tandem_options options = {.size = sizeof options, .name = "Ada"};
+ *           The others never change. Enums and flags may gain values, but keep their numbers.
  * Threads.  The library never calls you. Any thread may use a handle, but one at a
  *           time: a call that overlaps another on the same client, or on what was made
  *           from it, gives TANDEM_BUSY. Links take any number of threads at once.
@@ -329,7 +330,7 @@ typedef struct tandem_score {
     const char *account;
     double value;
     bool mine;
-    uint64_t ghost; /* for tandem_fetch_ghost(), or 0 if it has none */
+    uint64_t ghost; /* for tandem_board_ghost(), or 0 if it has none */
 } tandem_score;
 
 typedef struct tandem_region {
@@ -682,18 +683,18 @@ typedef struct tandem_board {
 } tandem_board;
 
 /* Offers a score, with a ghost's bytes or none. Results: the best as scores[0], improved, rank, total. */
-tandem_status tandem_submit_score(tandem_client client, const tandem_board *board, double value, const void *ghost,
+tandem_status tandem_board_submit(tandem_client client, const tandem_board *board, double value, const void *ghost,
                                   size_t size, TANDEM_OPTIONAL tandem_request *request);
 
 /* Read `count` scores (0 is the server's limit) from the top, or around the asker's.
  * Results: scores, total, and the asker's rank or 0. */
-tandem_status tandem_top_scores(tandem_client client, const tandem_board *board, int32_t offset, int32_t count,
-                                TANDEM_OPTIONAL tandem_request *request);
-tandem_status tandem_scores_around(tandem_client client, const tandem_board *board, int32_t count,
-                                   TANDEM_OPTIONAL tandem_request *request);
+tandem_status tandem_board_top(tandem_client client, const tandem_board *board, int32_t offset, int32_t count,
+                               TANDEM_OPTIONAL tandem_request *request);
+tandem_status tandem_board_around(tandem_client client, const tandem_board *board, int32_t count,
+                                  TANDEM_OPTIONAL tandem_request *request);
 
 /* Fetches one of the last 4,096 ghosts that this client's scores have named. Result: value. */
-tandem_status tandem_fetch_ghost(tandem_client client, uint64_t ghost, TANDEM_OPTIONAL tandem_request *request);
+tandem_status tandem_board_ghost(tandem_client client, uint64_t ghost, TANDEM_OPTIONAL tandem_request *request);
 
 /* ---- Poses (docs/motion.md) ---- */
 

@@ -843,45 +843,45 @@ func tandem_delete_save(client C.tandem_client, slot C.const_char_p, request C.t
 	return
 }
 
-//export tandem_submit_score
-func tandem_submit_score(client C.tandem_client, board C.const_tandem_board_p, value C.double, ghost C.const_void_p, size C.size_t, request C.tandem_request_p) (result C.tandem_status) {
+//export tandem_board_submit
+func tandem_board_submit(client C.tandem_client, board C.const_tandem_board_p, value C.double, ghost C.const_void_p, size C.size_t, request C.tandem_request_p) (result C.tandem_status) {
 	var c call
 	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
 	startResult[C.tandem_request]("request", unsafe.Pointer(request))
-	requestResult, err := api.SubmitScore(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), float64(value), bytesIn("ghost", unsafe.Pointer(ghost), size))
+	requestResult, err := api.BoardSubmit(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), float64(value), bytesIn("ghost", unsafe.Pointer(ghost), size))
 	c.err = err
 	store(unsafe.Pointer(request), C.tandem_request(requestResult))
 	return
 }
 
-//export tandem_top_scores
-func tandem_top_scores(client C.tandem_client, board C.const_tandem_board_p, offset C.int32_t, count C.int32_t, request C.tandem_request_p) (result C.tandem_status) {
+//export tandem_board_top
+func tandem_board_top(client C.tandem_client, board C.const_tandem_board_p, offset C.int32_t, count C.int32_t, request C.tandem_request_p) (result C.tandem_status) {
 	var c call
 	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
 	startResult[C.tandem_request]("request", unsafe.Pointer(request))
-	requestResult, err := api.TopScores(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), int(offset), int(count))
+	requestResult, err := api.BoardTop(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), int(offset), int(count))
 	c.err = err
 	store(unsafe.Pointer(request), C.tandem_request(requestResult))
 	return
 }
 
-//export tandem_scores_around
-func tandem_scores_around(client C.tandem_client, board C.const_tandem_board_p, count C.int32_t, request C.tandem_request_p) (result C.tandem_status) {
+//export tandem_board_around
+func tandem_board_around(client C.tandem_client, board C.const_tandem_board_p, count C.int32_t, request C.tandem_request_p) (result C.tandem_status) {
 	var c call
 	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
 	startResult[C.tandem_request]("request", unsafe.Pointer(request))
-	requestResult, err := api.ScoresAround(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), int(count))
+	requestResult, err := api.BoardAround(use[*api.Client](&c, api.Handle(client)), inBoard(loadSized[C.tandem_board]("board", unsafe.Pointer(required("board", unsafe.Pointer(board))))), int(count))
 	c.err = err
 	store(unsafe.Pointer(request), C.tandem_request(requestResult))
 	return
 }
 
-//export tandem_fetch_ghost
-func tandem_fetch_ghost(client C.tandem_client, ghost C.uint64_t, request C.tandem_request_p) (result C.tandem_status) {
+//export tandem_board_ghost
+func tandem_board_ghost(client C.tandem_client, ghost C.uint64_t, request C.tandem_request_p) (result C.tandem_status) {
 	var c call
 	defer c.end((*C.tandem_status)(unsafe.Pointer(&result)))
 	startResult[C.tandem_request]("request", unsafe.Pointer(request))
-	requestResult, err := api.FetchGhost(use[*api.Client](&c, api.Handle(client)), uint64(ghost))
+	requestResult, err := api.BoardGhost(use[*api.Client](&c, api.Handle(client)), uint64(ghost))
 	c.err = err
 	store(unsafe.Pointer(request), C.tandem_request(requestResult))
 	return

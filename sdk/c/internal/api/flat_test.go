@@ -62,7 +62,7 @@ func TestNoArgumentsCauseAPanic(t *testing.T) {
 		}
 		w.run(frameLength)
 	}
-	for _, name := range []string{"set", "send", "spawn", "tracker_in_step", "match_report", "top_scores"} {
+	for _, name := range []string{"set", "send", "spawn", "tracker_in_step", "match_report", "board_top"} {
 		w.equal("some call got through to "+name, succeeded[name], true)
 	}
 }

@@ -119,9 +119,9 @@ func TestAGhostGoesThroughAFileAndALeaderboard(t *testing.T) {
 	loaded := resource[*Ghost](GhostLoad(path))
 
 	laps := Board{Name: "laps", LowerWins: true}
-	w.await(ada, must(SubmitScore(ada.Client, laps, 1, must(GhostGetBytes(loaded)).Data)))
-	best := w.await(ada, must(ScoresAround(ada.Client, laps, 3))).Scores[0]
-	fetched := resource[*Ghost](GhostParse(w.await(ada, must(FetchGhost(ada.Client, best.Ghost))).Value.Data))
+	w.await(ada, must(BoardSubmit(ada.Client, laps, 1, must(GhostGetBytes(loaded)).Data)))
+	best := w.await(ada, must(BoardAround(ada.Client, laps, 3))).Scores[0]
+	fetched := resource[*Ghost](GhostParse(w.await(ada, must(BoardGhost(ada.Client, best.Ghost))).Value.Data))
 	w.equal("half way", must(GhostAt(fetched, time.Second/2)).Position.X, 2.0)
 	w.equal("what it is", must(GhostGetInfo(fetched)), GhostInfo{"部屋", time.Second})
 	w.fails("no ghost", second(GhostParse([]byte("GIF89a"))), StatusBadValue)

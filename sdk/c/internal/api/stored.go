@@ -80,7 +80,7 @@ func (c *Client) askBoard(of Board, make func(board, tandem.Entrant, reply)) (ui
 	return c.ask(func(done reply) { make(tandem.Leaderboard[float64](of.Name, direction), who, done) })
 }
 
-func SubmitScore(c *Client, of Board, value float64, ghost []byte) (uint64, error) {
+func BoardSubmit(c *Client, of Board, value float64, ghost []byte) (uint64, error) {
 	return c.askBoard(of, func(b board, who tandem.Entrant, done reply) {
 		replyWith(done, b.Submit(who, value, ghost), func(s tandem.Standing[float64]) Event {
 			return Event{Scores: c.ghosts.describe(b, s.Best), Improved: s.Improved, Rank: s.Best.Rank, Total: s.Total}
@@ -94,19 +94,19 @@ func (c *Client) describeRanking(b board) func(tandem.Ranking[float64]) Event {
 	}
 }
 
-func TopScores(c *Client, of Board, offset, count int) (uint64, error) {
+func BoardTop(c *Client, of Board, offset, count int) (uint64, error) {
 	return c.askBoard(of, func(b board, who tandem.Entrant, done reply) {
 		replyWith(done, b.Top(who, offset, count), c.describeRanking(b))
 	})
 }
 
-func ScoresAround(c *Client, of Board, count int) (uint64, error) {
+func BoardAround(c *Client, of Board, count int) (uint64, error) {
 	return c.askBoard(of, func(b board, who tandem.Entrant, done reply) {
 		replyWith(done, b.Around(who, count), c.describeRanking(b))
 	})
 }
 
-func FetchGhost(c *Client, ghost uint64) (uint64, error) {
+func BoardGhost(c *Client, ghost uint64) (uint64, error) {
 	offer, known := c.ghosts.offers[ghost]
 	if !known {
 		return 0, fault.New(fault.NotFound, "no recent score has the ghost %d; read the board again", ghost)
