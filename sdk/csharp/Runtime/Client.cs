@@ -54,6 +54,7 @@ namespace Tandem
         /// <summary>The name of the server's region, or empty. Joining by a code can change it.</summary>
         public string Region => greeting?.Region ?? "";
 
+        /// <summary>The connection's figures, as of now.</summary>
         public Stats Stats { get { lock (Gate) return Session.Stats; } }
 
         internal long Now => network.Now;
@@ -104,6 +105,7 @@ namespace Tandem
         /// </summary>
         public void Pause() => SetPaused(true);
 
+        /// <summary>Ends a Pause. The next Poll raises what has queued.</summary>
         public void Unpause() => SetPaused(false);
 
         /// <summary>Replaces the login token. A client logs in again at each node, so renew the token before it expires.</summary>

@@ -34,6 +34,7 @@ namespace Tandem
         /// <summary>A JWT from the studio's own login.</summary>
         public string Token { get; set; }
 
+        /// <summary>Limits the client to one transport. By default it takes the best that works.</summary>
         public Transport Transport { get; set; }
     }
 }

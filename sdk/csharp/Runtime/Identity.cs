@@ -10,6 +10,7 @@ namespace Tandem
     {
         const string Header = "tandem-identity", Format = "1", Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 
+        /// <summary>Makes a secret for ClientOptions.Identity.</summary>
         public static string New()
         {
             var random = new byte[26];

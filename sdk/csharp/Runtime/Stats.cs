@@ -9,15 +9,25 @@ namespace Tandem
         /// <summary>Best until there has been a connection.</summary>
         public Transport Transport { get; internal set; }
 
+        /// <summary>The time to the server and back.</summary>
         public TimeSpan RoundTrip { get; private set; }
+
+        /// <summary>How much the round trip varies.</summary>
         public TimeSpan Jitter { get; private set; }
 
         /// <summary>The recent share of sent packets that were lost, from 0 to 1. It is zero over WebSocket.</summary>
         public double Loss { get; internal set; }
 
+        /// <summary>Since the client was made.</summary>
         public long BytesSent { get; internal set; }
+
+        /// <summary>Since the client was made.</summary>
         public long BytesReceived { get; internal set; }
+
+        /// <summary>Since the client was made.</summary>
         public long PacketsSent { get; internal set; }
+
+        /// <summary>Since the client was made.</summary>
         public long PacketsReceived { get; internal set; }
 
         /// <summary>Unreliable messages that the link had no room for.</summary>

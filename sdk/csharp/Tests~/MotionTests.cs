@@ -113,6 +113,25 @@ namespace Tandem.Tests
             foreach (object packet in vectors.List("malformed")) Assert.Fails(ErrorCode.BadValue, () => receiver.Read(0, new Reader(Hex.Bytes(packet))));
         }
 
+        public static void AnEnginesStepsAreDrawnEvenlyAndKeptNearTheClock()
+        {
+            var sender = new InputSender<Hero, Keys>(new Rulebook<Hero, Keys>(Hero.Rules));
+            var hero = default(Hero);
+            var right = new Keys { Right = true };
+            long now = Nanos.Second, due = now, steps = 0;
+            for (double drawn = 0; now < 3 * Nanos.Second; now += 7 * Nanos.Milli)
+            {
+                for (; due <= now; due += 20 * Nanos.Milli, steps++) sender.Step(now, ref hero, right);
+                double x = sender.Draw(now).Position.X;
+                Assert.That(now < 2 * Nanos.Second || Math.Abs(x - drawn - 0.035) < 1e-6, $"an even 5 m/s, but got {x - drawn} m in 7 ms");
+                drawn = x;
+            }
+            Assert.That(Math.Abs(hero.X - steps * 0.1) < 1e-6, "one tick for each step");
+            now += 5 * Nanos.Second;
+            sender.Step(now, ref hero, right);
+            Assert.That(sender.Step(now + 20 * Nanos.Milli, ref hero, right) && sender.Written >= now, "a packet of the present after a stall");
+        }
+
         public static void NoPacketBreaksAReceiver()
         {
             var poses = new Receiver(20, new MotionOptions { Carriers = _ => default(Pose) });

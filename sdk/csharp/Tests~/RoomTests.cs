@@ -119,6 +119,20 @@ namespace Tandem.Tests
             }
         }
 
+        public static void ThePosesOfOneFramesFixedStepsAreATickApart()
+        {
+            using (var pair = new Pair())
+            using (var tracker = new Tracker(pair.Ada, "kart", new MotionOptions { Tick = TimeSpan.FromMilliseconds(20) }))
+            {
+                RoomObject kart = pair.Ada.Client.Wait(pair.Ada.Spawn("kart"));
+                tracker.Set(kart, new Pose { Teleport = true });
+                TimeSpan first = kart.StreamTime;
+                tracker.Set(kart, new Pose { Position = new Vec3(0.1, 0, 0) });
+                Assert.That(Math.Abs((kart.StreamTime - first).TotalMilliseconds - 20) < 1, "the second pose to be a tick later");
+                Assert.That(tracker.TryGet(kart, out Pose pose) && pose.Teleport, "the frame to show its first step's teleport");
+            }
+        }
+
         public static void ABodyRunsOnItsOwnersInputAndCarriesOnWithTheNext()
         {
             using (var pair = new Pair())

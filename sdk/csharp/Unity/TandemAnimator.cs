@@ -13,9 +13,11 @@ namespace Tandem.Unity
         // In seconds. An Animator that has strayed further is put right.
         const double MostDrift = 0.1;
 
+        /// <summary>The names of the states that are sent, in the same order on every peer.</summary>
         [Tooltip("The names of the states to sync, in the same order on every peer.")]
         public List<string> States = new List<string>();
 
+        /// <summary>The names of up to four float parameters that are sent.</summary>
         [Tooltip("Up to four float parameters, as for blend trees.")]
         public List<string> Floats = new List<string>();
 

@@ -7,12 +7,21 @@ namespace Tandem.Unity
     [DefaultExecutionOrder(-1000), AddComponentMenu("Tandem/Connection")]
     public sealed class TandemConnection : MonoBehaviour
     {
-        public string Address = "localhost:7777", App = "demo", PlayerName = "";
+        /// <summary>The server, as for Client.Connect.</summary>
+        public string Address = "localhost:7777";
+
+        /// <summary>As ClientOptions.App.</summary>
+        public string App = "demo";
+
+        /// <summary>As ClientOptions.Name.</summary>
+        public string PlayerName = "";
+
+        /// <summary>As ClientOptions.Transport.</summary>
         public Transport Transport;
 
         Client client;
         Room announced;
-        bool pausedHere;
+        bool polled, pausedHere;
 
         /// <summary>Raised for each room that the client enters, before that room's first event.</summary>
         public event Action<Room> Entered;
@@ -31,8 +40,19 @@ namespace Tandem.Unity
         /// <summary>The room that the client is in, or null.</summary>
         public Room Room => client?.Room;
 
+        // Unity runs a frame's fixed steps before its Update, and they need that frame's time.
+        void FixedUpdate() => PollOnce();
+
         void Update()
         {
+            try { PollOnce(); }
+            finally { polled = false; }
+        }
+
+        void PollOnce()
+        {
+            if (polled) return;
+            polled = true;
             Announce(); // a script may have waited for a join
             client?.Poll();
             Announce();

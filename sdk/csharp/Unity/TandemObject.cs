@@ -12,6 +12,7 @@ namespace Tandem.Unity
     {
         readonly Dictionary<string, Action<ReceivedMessage>> handlers = new Dictionary<string, Action<ReceivedMessage>>();
 
+        /// <summary>The room's object that this instance stands for.</summary>
         public RoomObject RoomObject { get; private set; }
 
         /// <summary>That of its kind.</summary>
@@ -20,6 +21,7 @@ namespace Tandem.Unity
         /// <summary>Whether this peer owns it, and so moves it.</summary>
         public bool Mine => RoomObject != null && RoomObject.Mine && RoomObject.Room.Error == null;
 
+        /// <summary>Sends an RPC about this object.</summary>
         public Task Send<T>(Rpc<T> rpc, Target to, T value) => rpc.Send(RoomObject, to, value);
 
         /// <summary>Has handler called with the sender and the value of each such RPC about this object. Call it in Awake, so as to miss none.</summary>

@@ -12,6 +12,7 @@ namespace Tandem.Unity
     [RequireComponent(typeof(TandemConnection)), AddComponentMenu("Tandem/Spawner")]
     public sealed class TandemSpawner : MonoBehaviour
     {
+        /// <summary>Each stands for the objects whose kind is its name.</summary>
         public List<TandemObject> Prefabs = new List<TandemObject>();
 
         readonly Dictionary<RoomObject, TandemObject> instances = new Dictionary<RoomObject, TandemObject>();
@@ -45,7 +46,7 @@ namespace Tandem.Unity
             room.Despawned += thing => InStep(thing, () => Remove(thing));
             room.Received += message =>
             {
-                TandemObject instance = Find(message.About);
+                TandemObject instance = Find(message.Object);
                 if (instance != null) instance.Deliver(message);
             };
             room.Reset += _ => Rebuild();

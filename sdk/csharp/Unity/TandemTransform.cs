@@ -8,9 +8,11 @@ namespace Tandem.Unity
     [DefaultExecutionOrder(-999), RequireComponent(typeof(TandemObject)), AddComponentMenu("Tandem/Transform")]
     public sealed class TandemTransform : MonoBehaviour
     {
+        /// <summary>As MotionOptions.Predict.</summary>
         [Tooltip("Show where the object should be now, and not where it really was a moment ago.")]
         public bool Predict;
 
+        /// <summary>As MotionOptions.TopSpeed.</summary>
         [Tooltip("The speed beyond which no acceleration is assumed. Zero is none.")]
         public float TopSpeed;
 
@@ -49,9 +51,16 @@ namespace Tandem.Unity
     /// <summary>Between Unity's floats and Tandem's doubles.</summary>
     public static class Conversions
     {
+        /// <summary>The same numbers, for a Pose.</summary>
         public static Vec3 ToTandem(this Vector3 v) => new Vec3(v.x, v.y, v.z);
+
+        /// <summary>The same numbers, for a Pose.</summary>
         public static Quat ToTandem(this Quaternion q) => new Quat(q.x, q.y, q.z, q.w);
+
+        /// <summary>The same numbers, for a Transform.</summary>
         public static Vector3 ToUnity(this Vec3 v) => new Vector3((float)v.X, (float)v.Y, (float)v.Z);
+
+        /// <summary>The same numbers, for a Transform.</summary>
         public static Quaternion ToUnity(this Quat q) => new Quaternion((float)q.X, (float)q.Y, (float)q.Z, (float)q.W);
     }
 }

@@ -32,7 +32,7 @@ namespace Tandem.Conformance
             room.Released += (key, p) => tell("released", new Record { ["key"] = key, ["player"] = p });
             room.Received += m =>
             {
-                tell("message", new Record { ["name"] = m.Name, ["value"] = m.Value, ["from"] = m.From }.IfSet("object", m.About));
+                tell("message", new Record { ["name"] = m.Name, ["value"] = m.Value, ["from"] = m.From }.IfSet("object", m.Object));
                 if (m.ToHost) Output.Flush(); // it counts as handled once printed
             };
             room.Spawned += o => tell("spawned", Describe(o).IfSet("object", o));

@@ -36,12 +36,14 @@ namespace Tandem.Motion
 
         internal int Count => leaves.Count;
 
+        /// <summary>Adds a flag.</summary>
         public void Add(ref bool value)
         {
             if (mode == Mode.Describe) leaves.Add(new Leaf { IsFlag = true, Check = 1, Most = 1 });
             else value = Exchange(value ? 1 : 0) != 0;
         }
 
+        /// <summary>Adds a whole number, which must stay within its bounds.</summary>
         public void Add(ref int value, int least = int.MinValue, int most = int.MaxValue)
         {
             long wide = value;
@@ -49,6 +51,7 @@ namespace Tandem.Motion
             value = (int)wide;
         }
 
+        /// <summary>Adds a whole number, which must stay within its bounds.</summary>
         public void Add(ref long value, long least = long.MinValue, long most = long.MaxValue)
         {
             if (mode == Mode.Describe) leaves.Add(new Leaf { Check = 2, Least = least, Most = most });
@@ -70,6 +73,7 @@ namespace Tandem.Motion
             value = Exchange(Math.Abs(steps) <= MostSteps ? (long)steps : steps < 0 ? long.MinValue : long.MaxValue) * leaf.Times / leaf.Over;
         }
 
+        /// <summary>Adds a number that is rounded to a step, and must stay within its bounds.</summary>
         public void Add(ref float value, double step = 0.001, double least = double.NegativeInfinity, double most = double.PositiveInfinity)
         {
             double wide = value;
@@ -77,6 +81,7 @@ namespace Tandem.Motion
             value = (float)wide;
         }
 
+        /// <summary>Adds X, Y and Z, each rounded to a step.</summary>
         public void Add(ref Vec3 value, double step = 0.001)
         {
             Add(ref value.X, step);

@@ -9,6 +9,8 @@ namespace Tandem.Motion
     {
         // The rest of a longer stall is skipped. A change is repeated until receivers have played past it.
         const long MostCatchUp = 250 * Nanos.Milli, ChangeMemory = 750 * Nanos.Milli;
+        // How many ticks an engine's count may stray from the clock.
+        const int MostEngineDrift = 2;
 
         sealed class Change
         {
@@ -30,6 +32,9 @@ namespace Tandem.Motion
         readonly long[] state, next, newest, applied, latched;
         long tick, sent = long.MinValue / 2;
         bool stirred;
+        // An engine's ticks are out of phase with the clock, so the body is drawn so far before now.
+        long lag;
+        long? engineFrame;
 
         public InputSender(Rulebook<TBody, TInput> rules)
         {
@@ -45,25 +50,66 @@ namespace Tandem.Motion
         /// <summary>The time of the packet's tick.</summary>
         public long Written => sent * rules.Tick;
 
-        /// <summary>Set if the last Set had to put a body back, because it was NaN or out of its bounds.</summary>
+        /// <summary>Set if the last Set or Step had to put a body back, because it was NaN or out of its bounds.</summary>
         public bool Misfit { get; private set; }
 
         /// <summary>Runs the ticks that are due, and reports whether Packet has news.</summary>
         public bool Set(long now, ref TBody body, TInput input)
         {
-            if (!rules.Input.Pack(ref input, newest)) throw new TandemException(ErrorCode.BadValue, $"a field of the {typeof(TInput).Name} is NaN or out of its bounds");
-            for (int i = 0; i < newest.Length; i++)
-                if (newest[i] != applied[i]) latched[i] = newest[i];
+            Latch(ref input);
             long due = rules.TickAt(now), most = rules.TickAt(MostCatchUp), sentBefore = sent;
-            Misfit = false;
+            engineFrame = null;
+            lag = 0;
             if (!Started || due - tick > most || tick - due > most + 1)
             {
                 // A body that something else has moved meanwhile has no time to make up.
                 Round(ref body);
                 SkipTo(Started && due > tick && Fields.Same(next, state) ? due - most : due);
             }
-            for (; tick <= due; tick++) Run(ref body, input);
+            for (; tick <= due; tick++) Run(ref body, input, true);
             return sent != sentBefore;
+        }
+
+        /// <summary>Like Set, but runs exactly one tick. All the ticks of a frame have the same now.</summary>
+        public bool Step(long now, ref TBody body, TInput input)
+        {
+            Latch(ref input);
+            long due = rules.TickAt(now), sentBefore = sent;
+            BeginFrame(now);
+            engineFrame = now;
+            if (!Started) SkipTo(due);
+            // A tick that is far in the future waits for the next frame to be renumbered.
+            Run(ref body, input, (tick - due) * rules.Tick <= MostCatchUp);
+            tick++;
+            return sent != sentBefore;
+        }
+
+        /// <summary>The pose to draw in this frame, between the last two ticks.</summary>
+        public Pose Draw(long now)
+        {
+            BeginFrame(now);
+            return Tween.Model(now, now - lag);
+        }
+
+        void Latch(ref TInput input)
+        {
+            if (!rules.Input.Pack(ref input, newest)) throw new TandemException(ErrorCode.BadValue, $"a field of the {typeof(TInput).Name} is NaN or out of its bounds");
+            for (int i = 0; i < newest.Length; i++)
+                if (newest[i] != applied[i]) latched[i] = newest[i];
+            Misfit = false;
+        }
+
+        // Looks back on the last frame, all of whose ticks the engine has now run.
+        void BeginFrame(long now)
+        {
+            long frame = engineFrame ?? now;
+            if (frame == now) return;
+            engineFrame = now;
+            long behind = frame - tick * rules.Tick, drift = rules.TickAt(frame) + 1 - tick;
+            lag = Math.Min(Math.Max(lag, behind), behind + rules.Tick);
+            if (Math.Abs(drift) <= MostEngineDrift) return;
+            SkipTo(tick + drift);
+            lag -= drift * rules.Tick;
         }
 
         void SkipTo(long to)
@@ -75,7 +121,7 @@ namespace Tandem.Motion
             changes.RemoveAll(change => change.Tick >= to);
         }
 
-        void Run(ref TBody body, TInput input)
+        void Run(ref TBody body, TInput input, bool maySend)
         {
             long at = tick * rules.Tick;
             Round(ref body);
@@ -101,7 +147,7 @@ namespace Tandem.Motion
             bool moved = !Fields.Same(next, state);
             Owed |= changed;
             stirred |= moved;
-            if ((Owed || stirred && tick - sent >= rules.Heartbeat / rules.Tick) && tick > sent) Encode(moved);
+            if ((Owed || stirred && tick - sent >= rules.Heartbeat / rules.Tick) && tick > sent && maySend) Encode(moved);
             if (changed) Remember();
             next.CopyTo(state, 0);
         }

@@ -18,6 +18,7 @@ namespace Tandem.Motion
         readonly Func<RoomObject, long> shownTime;
         bool disposed;
 
+        /// <summary>Starts to move the room's objects of one kind, and takes over their streams.</summary>
         public InputSync(Room room, string kind, Rules<TBody, TInput> rules)
         {
             this.room = room ?? throw new ArgumentNullException(nameof(room));
@@ -43,15 +44,14 @@ namespace Tandem.Motion
         public void Set(RoomObject thing, TInput input)
         {
             SyncedBody<TBody, TInput> own = Own(thing);
-            InputSender<TBody, TInput> sender = own.Sender;
-            if (sender.Set(room.FrameTime, ref own.Body, input))
-            {
-                // The receiver is kept up to date, for when another peer takes the object.
-                own.Receiver.Read(sender.Written, sender.Packet.Read());
-                own.Receiver.Learn(room.FrameTime, false);
-                room.PublishPacket(thing, sender.Packet.Read(), sender.Written, true);
-            }
-            if (sender.Misfit) throw new TandemException(ErrorCode.BadValue, $"a field of the {typeof(TBody).Name} was NaN or out of its bounds");
+            Publish(own, own.Sender.Set(room.FrameTime, ref own.Body, input));
+        }
+
+        /// <summary>Like Set, for an engine that keeps the fixed tick: it runs exactly one. Poll once a frame, before that frame's steps.</summary>
+        public void Step(RoomObject thing, TInput input)
+        {
+            SyncedBody<TBody, TInput> own = Own(thing);
+            Publish(own, own.Sender.Step(room.FrameTime, ref own.Body, input));
         }
 
         /// <summary>Starts or restarts an object that this peer owns. Everybody cuts to the new body.</summary>
@@ -80,6 +80,7 @@ namespace Tandem.Motion
         /// <summary>Like <see cref="Tracker.InStep"/>.</summary>
         public void InStep(RoomObject thing, Action action) => calls.Add(thing, Moment, action);
 
+        /// <summary>Stops following the room.</summary>
         public void Dispose()
         {
             room.Streamed -= Receive;
@@ -108,6 +109,19 @@ namespace Tandem.Motion
             SyncedBody<TBody, TInput> body = FindOrAdd(thing);
             if (body.Sender == null) body.TakeOver();
             return body;
+        }
+
+        void Publish(SyncedBody<TBody, TInput> own, bool news)
+        {
+            InputSender<TBody, TInput> sender = own.Sender;
+            if (news)
+            {
+                // The receiver is kept up to date, for when another peer takes the object.
+                own.Receiver.Read(sender.Written, sender.Packet.Read());
+                own.Receiver.Learn(room.FrameTime, false);
+                room.PublishPacket(own.Thing, sender.Packet.Read(), sender.Written, true);
+            }
+            if (sender.Misfit) throw new TandemException(ErrorCode.BadValue, $"a field of the {typeof(TBody).Name} was NaN or out of its bounds");
         }
 
         void Receive(RoomObject thing)

@@ -8,6 +8,7 @@ namespace Tandem.Motion
     /// <summary>How a body moves under an input. Every peer must have the same rules.</summary>
     public sealed class Rules<TBody, TInput> where TBody : struct, ISynced where TInput : struct, ISynced
     {
+        /// <summary>The game's physics for one tick.</summary>
         public StepFunction<TBody, TInput> Step { get; set; }
 
         /// <summary>How a body is drawn. It sets Teleport if the last Step was one.</summary>

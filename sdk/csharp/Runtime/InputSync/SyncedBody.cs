@@ -32,7 +32,7 @@ namespace Tandem.Motion
 
         public bool Draw(out Pose drawn)
         {
-            drawn = Sender?.Started == true ? Sender.Tween.Model(Now, Now) : pose;
+            drawn = Sender?.Started == true ? Sender.Draw(Now) : pose;
             return Sender?.Started == true || shown;
         }
 

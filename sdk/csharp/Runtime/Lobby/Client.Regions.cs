@@ -16,11 +16,13 @@ namespace Tandem
             Address = address;
         }
 
+        /// <summary>What the operator calls it, such as "eu".</summary>
         public string Name { get; }
 
         /// <summary>For <see cref="Client.Connect"/>.</summary>
         public string Address { get; }
 
+        /// <summary>The round trip to it, unless there is an Error.</summary>
         public TimeSpan Ping { get; internal set; }
 
         /// <summary>Set if the region did not answer.</summary>

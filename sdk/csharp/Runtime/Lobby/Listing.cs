@@ -6,6 +6,7 @@ namespace Tandem
     /// <summary>Picks a page of the room list. The default is the first page of this app's and version's rooms that are not hidden.</summary>
     public sealed class ListOptions
     {
+        /// <summary>A room must meet all of these.</summary>
         public List<Condition> Filter { get; } = new List<Condition>();
 
         /// <summary>Leaves out rooms that are full or closed.</summary>
@@ -52,6 +53,7 @@ namespace Tandem
             Next = next;
         }
 
+        /// <summary>The rooms on this page.</summary>
         public IReadOnlyList<Listing> Rooms { get; }
 
         /// <summary>Zero on the last page.</summary>
@@ -66,12 +68,25 @@ namespace Tandem
 
         Listing() { }
 
+        /// <summary>The name to join by.</summary>
         public string Name { get; private set; }
+
+        /// <summary>The short code to join by.</summary>
         public string Code { get; private set; }
+
+        /// <summary>How many seats are taken.</summary>
         public int Players { get; private set; }
+
+        /// <summary>How many seats there are.</summary>
         public int MaxPlayers { get; private set; }
+
+        /// <summary>Whether it takes no new peers.</summary>
         public bool Closed { get; private set; }
+
+        /// <summary>Whether joining needs a password.</summary>
         public bool HasPassword { get; private set; }
+
+        /// <summary>The room's listed properties.</summary>
         public IEnumerable<KeyValuePair<string, Value>> Properties => listed.Values;
 
         /// <summary>Reads a listed property. It is false if the room does not list it, or it is no T.</summary>

@@ -26,6 +26,9 @@ namespace Tandem.Motion
         /// <summary>Has the owner send only when the others would be off by more than this distance, or by 2°.</summary>
         public double Tolerance { get; set; }
 
+        /// <summary>For a game that moves by a fixed step and sets a pose after each. Its poses are then timed by that step.</summary>
+        public TimeSpan Tick { get; set; }
+
         /// <summary>Gives the present pose of a carrier that no Tracker of the room has, or null.</summary>
         public Func<long, Pose?> Carriers { get; set; }
     }
@@ -44,7 +47,7 @@ namespace Tandem.Motion
         };
 
         public readonly bool Predict;
-        public readonly long Period, Delay, Limit, Fade;
+        public readonly long Period, Delay, Limit, Fade, Tick;
         public readonly double TopSpeed, Tolerance;
         public readonly int Grain;
         public Func<long, Pose?> Carriers;
@@ -60,6 +63,7 @@ namespace Tandem.Motion
             Tolerance = Within(nameof(o.Tolerance), o.Tolerance, 0, double.PositiveInfinity);
             Limit = Within(nameof(o.Limit), o.Limit.TotalSeconds, 0, 60) > 0 ? Nanos.Of(o.Limit) : (Tolerance > 0 ? 2000 : 800) * Nanos.Milli;
             Fade = Within(nameof(o.Fade), o.Fade.TotalSeconds, 0, 60) > 0 ? Nanos.Of(o.Fade) : 30 * Nanos.Milli;
+            Tick = (long)(Within(nameof(o.Tick), o.Tick.TotalSeconds, 0, 1) * Nanos.Second);
             // A precision that was a float may be just under the step that it means.
             double precision = o.Precision == 0 ? 0.001 : Within(nameof(o.Precision), o.Precision, 1e-6, 50) * (1 + 1e-6);
             Grain = Array.FindLastIndex(Steps, step => step <= precision);

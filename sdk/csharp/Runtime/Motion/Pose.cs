@@ -8,12 +8,16 @@ namespace Tandem.Motion
         internal const int MostData = 255;
         const double MostSteps = 1L << 40;
 
+        /// <summary>Where it is in the world, even on a carrier.</summary>
         public Vec3 Position;
+
+        /// <summary>How it is turned. All zeros are no rotation.</summary>
         public Quat Rotation;
 
         /// <summary>In units a second. If a game gives none, or one that the object does not keep to, it is worked out.</summary>
         public Vec3 Velocity;
 
+        /// <summary>What it is playing.</summary>
         public Animation Animation;
 
         /// <summary>The object did not travel here, so nobody blends across the gap. Set it for one frame.</summary>
@@ -65,12 +69,14 @@ namespace Tandem.Motion
     /// <summary>Four numbers, which travel to 0.001.</summary>
     public struct Numbers
     {
+        /// <summary>How many there are.</summary>
         public const int Count = 4;
         internal const double Step = 0.001;
 
         Vec3 first;
         double last;
 
+        /// <summary>One of them, from 0 to 3.</summary>
         public double this[int index]
         {
             get => Checked(index) == 0 ? first.X : index == 1 ? first.Y : index == 2 ? first.Z : last;

@@ -5,8 +5,19 @@ namespace Tandem.Motion
     /// <summary>A rotation, as a unit quaternion. The default is no rotation.</summary>
     public struct Quat
     {
-        public double X, Y, Z, W;
+        /// <summary>The first part of the axis, times the sine of half the angle.</summary>
+        public double X;
 
+        /// <summary>The second part of the axis, likewise.</summary>
+        public double Y;
+
+        /// <summary>The third part of the axis, likewise.</summary>
+        public double Z;
+
+        /// <summary>The cosine of half the angle.</summary>
+        public double W;
+
+        /// <summary>Takes the parts as they are.</summary>
         public Quat(double x, double y, double z, double w)
         {
             X = x;
@@ -15,7 +26,10 @@ namespace Tandem.Motion
             W = w;
         }
 
+        /// <summary>No rotation.</summary>
         public static Quat Identity => new Quat(0, 0, 0, 1);
+
+        /// <summary>The rotation that undoes this one.</summary>
         public Quat Inverse => new Quat(-X, -Y, -Z, W);
 
         internal Vec3 Axis => new Vec3(X, Y, Z);
@@ -34,6 +48,7 @@ namespace Tandem.Motion
                 q.W * r.Z + q.X * r.Y - q.Y * r.X + q.Z * r.W, q.W * r.W - q.X * r.X - q.Y * r.Y - q.Z * r.Z);
         }
 
+        /// <summary>Rotates a vector.</summary>
         public static Vec3 operator *(Quat q, Vec3 v)
         {
             Vec3 across = q.Axis.Cross(v) * 2;

@@ -9,6 +9,8 @@ namespace Tandem.Motion
         const long MostAhead = 250 * Nanos.Milli;
         // An object that is not set for this long, and for three of its usual intervals, has stopped.
         const long IdleAfter = 100 * Nanos.Milli;
+        // With a fixed tick, each pose closes this share of the gap to room time.
+        const double TickPull = 0.01;
 
         public readonly RoomObject Thing;
         public readonly Receiver Receiver;
@@ -100,15 +102,18 @@ namespace Tandem.Motion
             bool known = mount.Find(pose.Carrier, tuning);
             if (!known && tracker.Scene.Find(pose.Carrier, tracker) == null && Thing.Room.ObjectRoster[pose.Carrier] != null)
                 throw new TandemException(ErrorCode.NotFound, $"the carrier, object {pose.Carrier}, has no pose here; track its kind, or give MotionOptions.Carriers");
+            long at = sender == null ? Now : TimeAfter(sender.Latest.At);
             if (sender == null) (sender = new Sender(tuning)).Latest.Cuts = hasInherited ? inherited.Cuts : 0;
-            else if (Now > touched) interval = Math.Min(Now - touched, Nanos.Second);
+            else if (Now > touched) interval = Math.Min(Math.Max(Now - touched, tuning.Tick), Nanos.Second);
+            bool teleported = touched == Now && own.Teleport; // in an earlier step of this frame
             own = pose;
+            own.Teleport |= teleported;
             own.Rotation = pose.Rotation.Unit;
             touched = Now;
             idlePolls = 0;
             // On a carrier that has vanished or is out of sight, the pose travels in the world.
             if (!known || ClosesARing(pose.Carrier)) pose.Carrier = 0;
-            if (sender.Set(Now, pose)) Thing.Room.PublishPacket(Thing, sender.Packet.Read(), Now, false);
+            if (sender.Set(at, pose)) Thing.Room.PublishPacket(Thing, sender.Packet.Read(), at, false);
         }
 
         /// <summary>Tells the others when the game has stopped setting a moving object, or never began, since each would carry it on to a place of its own.</summary>
@@ -129,8 +134,16 @@ namespace Tandem.Motion
 
         public void Halt()
         {
-            long at = Math.Max(Now, touched + Nanos.Milli);
+            long at = Math.Max(Now, (sender?.Latest.At ?? touched) + Nanos.Milli);
             if (Thing.Mine && Thing.Room.Error == null && sender?.Halt(at) == true) Thing.Room.PublishPacket(Thing, sender.Packet.Read(), at, false);
+        }
+
+        // A frame may have several fixed steps or none, so the frame's time would make an even movement uneven.
+        long TimeAfter(long last)
+        {
+            long gap = Now - last - tuning.Tick;
+            bool ticking = tuning.Tick > 0 && gap < IdleAfter + tuning.Tick;
+            return Math.Max(ticking ? Math.Min(last + tuning.Tick + (long)(gap * TickPull), Now + MostAhead / 2) : Now, last);
         }
 
         bool Inherit()

@@ -6,6 +6,7 @@ namespace Tandem
     /// <summary>What has properties: a room, a player or an object.</summary>
     public interface IHolder
     {
+        /// <summary>Each key with its value, undecoded.</summary>
         IEnumerable<KeyValuePair<string, Value>> Properties { get; }
     }
 
@@ -28,6 +29,7 @@ namespace Tandem
             Id = id;
         }
 
+        /// <summary>The room that it is in, or was.</summary>
         public Room Room { get; }
 
         /// <summary>From 1 to 2^53. In one room no two things ever share one.</summary>

@@ -20,7 +20,10 @@ namespace Tandem
             this.zone = zone;
         }
 
+        /// <summary>Every peer but this one.</summary>
         public static Target Others => new Target(Audience.Others);
+
+        /// <summary>Every peer, this one too.</summary>
         public static Target All => new Target(Audience.All);
 
         /// <summary>
@@ -39,6 +42,7 @@ namespace Tandem
         /// <summary>The peers who watch a zone.</summary>
         public static Target Zone(string zone) => new Target(Audience.Zone, null, zone);
 
+        /// <summary>One peer.</summary>
         public static implicit operator Target(Peer peer) => Peers(peer);
 
         internal Writer Write(Writer w, Room room)
@@ -64,6 +68,7 @@ namespace Tandem
             this.perRound = perRound;
         }
 
+        /// <summary>The name that it travels under.</summary>
         public string Name { get; }
 
         /// <summary>An unreliable one is done as soon as it is queued.</summary>
@@ -88,8 +93,8 @@ namespace Tandem
         {
             Action<ReceivedMessage> filter = message =>
             {
-                if (message.Name == Name && aboutObject == (message.About != null) && room.TryDecode(Name, message.Value.Read(), out T value))
-                    handler(message.From, message.About, value);
+                if (message.Name == Name && aboutObject == (message.Object != null) && room.TryDecode(Name, message.Value.Read(), out T value))
+                    handler(message.From, message.Object, value);
             };
             room.Received += filter;
             return new Subscription(() => room.Received -= filter);
@@ -119,13 +124,16 @@ namespace Tandem
     {
         readonly Message<T> message;
 
+        /// <summary>Declares an RPC, with the options of a message.</summary>
         public Rpc(string name, bool unreliable = false, bool perRound = false) { message = new Message<T>(name, unreliable, perRound); }
 
+        /// <summary>The name that it travels under.</summary>
         public string Name => message.Name;
 
         /// <summary>It fails with NotFound if the object is gone.</summary>
         public Task Send(RoomObject about, Target to, T value) => message.Send((about ?? throw new ArgumentNullException(nameof(about))).Room, about, to, value);
 
+        /// <summary>Calls the handler with the sender, the object and the value, until the result is disposed.</summary>
         public IDisposable Handle(Room room, Action<Peer, RoomObject, T> handler) => message.Handle(room, true, handler);
     }
 }

@@ -14,6 +14,7 @@ namespace Tandem
 
         internal Peer(Room room, long id) : base(room, id) { Players = Seats.AsReadOnly(); }
 
+        /// <summary>The name in its ClientOptions.</summary>
         public string Name { get; internal set; } = "";
 
         /// <summary>The id by which the server knows who plays on the peer. It is no secret.</summary>
@@ -22,6 +23,7 @@ namespace Tandem
         /// <summary>Whether its connection is lost and its seat is being held.</summary>
         public bool Away { get; internal set; }
 
+        /// <summary>Whether it is a host with no player, which proved the host key.</summary>
         public bool Headless { get; internal set; }
 
         /// <summary>A spectator has none.</summary>
@@ -45,12 +47,16 @@ namespace Tandem
 
         internal Player(Room room, long id) : base(room, id) { }
 
+        /// <summary>What the other players see.</summary>
         public string Name { get; internal set; } = "";
 
         /// <summary>The client that it plays on.</summary>
         public Peer Peer { get; internal set; }
 
+        /// <summary>Whether it sits at this peer.</summary>
         public bool Mine => Peer == Room.Self;
+
+        /// <summary>The player's properties.</summary>
         public IEnumerable<KeyValuePair<string, Value>> Properties => Table.Values;
         PropertyTable IHolding.Table => Table;
 

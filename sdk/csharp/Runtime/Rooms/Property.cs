@@ -15,6 +15,7 @@ namespace Tandem
             Rules = new Field { PerRound = perRound, Listed = listed };
         }
 
+        /// <summary>The key that it is stored under.</summary>
         public string Key { get; }
 
         /// <summary>The confirmed value, or the default if TryGet has none.</summary>
@@ -23,7 +24,10 @@ namespace Tandem
         /// <summary>False if it is not set, or is no T; the second also raises BadValue.</summary>
         public bool TryGet(THolder holder, out T value) => Of(holder).Room.TryDecode(Key, Of(holder).Table[Key].Value.Read(), out value);
 
+        /// <summary>Asks for the change. Get shows it once the task is done.</summary>
         public Task Set(THolder holder, T value) => Write(Of(holder), () => Value.From(value));
+
+        /// <summary>Asks for the property to have no value.</summary>
         public Task Delete(THolder holder) => Write(Of(holder), () => default(Value));
 
         /// <summary>
@@ -43,6 +47,7 @@ namespace Tandem
             }, _ => Supposition.Expect(on, Key, expected, orAbsent));
         }
 
+        /// <summary>Sets it if the server has the expected value, and else fails with Conflict.</summary>
         public Task CompareAndSet(THolder holder, T expected, T value) => Of(holder).Room.Update(() =>
         {
             Expect(holder, expected);
@@ -97,8 +102,10 @@ namespace Tandem
     /// <summary>A property of the room, which the host writes. The round's end clears one that is perRound, and the lobby shows one that is listed.</summary>
     public class RoomProperty<T> : PropertyOf<Room, T>
     {
+        /// <summary>One that is perRound is cleared when the round ends. One that is listed shows in the lobby.</summary>
         public RoomProperty(string key, bool perRound = false, bool listed = false) : base(key, perRound, listed) { }
 
+        /// <summary>For a filter: rooms whose listed property has this value.</summary>
         public Condition Equal(T value) => new Condition { Key = Key, Value = Codec.Encode(value) };
 
         /// <summary>The bounds are included.</summary>
@@ -108,18 +115,21 @@ namespace Tandem
     /// <summary>A property of players. A player's peer or the host writes it.</summary>
     public class PlayerProperty<T> : PropertyOf<Player, T>
     {
+        /// <summary>One that is perRound is cleared when the round ends.</summary>
         public PlayerProperty(string key, bool perRound = false) : base(key, perRound, false) { }
     }
 
     /// <summary>A property of objects, which the owner writes.</summary>
     public class ObjectProperty<T> : PropertyOf<RoomObject, T>
     {
+        /// <summary>One that is perRound is cleared when the round ends.</summary>
         public ObjectProperty(string key, bool perRound = false) : base(key, perRound, false) { }
     }
 
     /// <summary>A whole number within bounds, to which the server adds. Every peer may add to a shared one, once it has been set.</summary>
     public sealed class RoomCounter : RoomProperty<long>
     {
+        /// <summary>It stays from least to most. If it is shared, every peer may add.</summary>
         public RoomCounter(string key, long least, long most, bool shared = false, bool perRound = false, bool listed = false) : base(key, perRound, listed) { Count(least, most, shared); }
 
         /// <summary>Gives the sum. One that would be out of bounds fails with OutOfRange, and adds nothing.</summary>
@@ -129,16 +139,20 @@ namespace Tandem
     /// <summary>Like <see cref="RoomCounter"/>, on players.</summary>
     public sealed class PlayerCounter : PlayerProperty<long>
     {
+        /// <summary>It stays from least to most. If it is shared, every peer may add.</summary>
         public PlayerCounter(string key, long least, long most, bool shared = false, bool perRound = false) : base(key, perRound) { Count(least, most, shared); }
 
+        /// <summary>Adds at the server and gives the sum, or fails with OutOfRange.</summary>
         public Task<long> Add(Player player, long amount) => AddTo(player, amount);
     }
 
     /// <summary>Like <see cref="RoomCounter"/>, on objects.</summary>
     public sealed class ObjectCounter : ObjectProperty<long>
     {
+        /// <summary>It stays from least to most. If it is shared, every peer may add.</summary>
         public ObjectCounter(string key, long least, long most, bool shared = false, bool perRound = false) : base(key, perRound) { Count(least, most, shared); }
 
+        /// <summary>Adds at the server and gives the sum, or fails with OutOfRange.</summary>
         public Task<long> Add(RoomObject thing, long amount) => AddTo(thing, amount);
     }
 }

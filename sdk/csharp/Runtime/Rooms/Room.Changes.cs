@@ -30,7 +30,7 @@ namespace Tandem
         internal void Delivered(Reader r)
         {
             if (r.Uint() != Visit || !ReadSent(r, out Errand sent)) return;
-            if (sent.Message.From.Exists && sent.Message.About?.Exists != false) RaiseReceived(sent.Message);
+            if (sent.Message.From.Exists && sent.Message.Object?.Exists != false) RaiseReceived(sent.Message);
         }
 
         void Apply(ChangeKind kind, Reader r)
@@ -187,7 +187,7 @@ namespace Tandem
             departed.TryGetValue(about, out Member thing);
             sent.Message = new ReceivedMessage
             {
-                From = sender as Peer ?? GetPeer(from), About = about == 0 ? null : thing as RoomObject ?? GetObject(about), ToHost = sent.Number != 0,
+                From = sender as Peer ?? GetPeer(from), Object = about == 0 ? null : thing as RoomObject ?? GetObject(about), ToHost = sent.Number != 0,
                 Name = r.Text(), Value = new Value(r.Bytes()), Moment = r.Moment(),
             };
             return true;

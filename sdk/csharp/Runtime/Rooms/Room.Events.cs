@@ -8,7 +8,11 @@ namespace Tandem
     {
         /// <summary>The room, a player or an object.</summary>
         public IHolder Holder { get; internal set; }
+
+        /// <summary>The property's key.</summary>
         public string Key { get; internal set; }
+
+        /// <summary>The new value, which does not exist if the property was deleted.</summary>
         public Value Value { get; internal set; }
 
         /// <summary>The writer. It is null for an object's first properties, and while catching up.</summary>
@@ -18,12 +22,17 @@ namespace Tandem
     /// <summary>A message that has come.</summary>
     public struct ReceivedMessage
     {
+        /// <summary>The message's name.</summary>
         public string Name { get; internal set; }
+
+        /// <summary>What it carries.</summary>
         public Value Value { get; internal set; }
+
+        /// <summary>The sender.</summary>
         public Peer From { get; internal set; }
 
         /// <summary>The object of an RPC, and otherwise null.</summary>
-        public RoomObject About { get; internal set; }
+        public RoomObject Object { get; internal set; }
 
         /// <summary>Set for a reliable message to the host, whose handlers run as one transaction: see <see cref="Target.Host"/>.</summary>
         public bool ToHost { get; internal set; }
@@ -46,18 +55,38 @@ namespace Tandem
         /// <summary>Comes after the PlayerLeft of its players. The text is the host's reason if it was kicked, and otherwise null.</summary>
         public event Action<Peer, string> PeerLeft;
 
-        public event Action<Peer> PeerAway, PeerBack;
-        public event Action<Player> PlayerJoined, PlayerLeft;
+        /// <summary>The peer has fallen silent, and its seat is held. PeerBack or PeerLeft follows.</summary>
+        public event Action<Peer> PeerAway;
+
+        /// <summary>A peer that was away has resumed.</summary>
+        public event Action<Peer> PeerBack;
+
+        /// <summary>A player has taken a seat.</summary>
+        public event Action<Player> PlayerJoined;
+
+        /// <summary>A player's seat is free again.</summary>
+        public event Action<Player> PlayerLeft;
 
         /// <summary>Names the new host, or null. It can act as host inside the handler.</summary>
         public event Action<Peer> HostChanged;
 
+        /// <summary>A property of the room, a player or an object was set or deleted.</summary>
         public event Action<PropertyChange> PropertyChanged;
 
         /// <summary>A new object has its first properties already. Their PropertyChanged events follow.</summary>
         public event Action<RoomObject> Spawned;
 
-        public event Action<RoomObject> Despawned, OwnerChanged, LockChanged, ZoneChanged;
+        /// <summary>The object is gone. Its last state can still be read.</summary>
+        public event Action<RoomObject> Despawned;
+
+        /// <summary>The object has another Owner.</summary>
+        public event Action<RoomObject> OwnerChanged;
+
+        /// <summary>The object was locked or unlocked.</summary>
+        public event Action<RoomObject> LockChanged;
+
+        /// <summary>The object is in another Zone.</summary>
+        public event Action<RoomObject> ZoneChanged;
 
         /// <summary>An object has come into this peer's sight, with its stream's present value, or gone out of it.</summary>
         public event Action<RoomObject> SightChanged;
@@ -65,12 +94,19 @@ namespace Tandem
         /// <summary>A new value of an object's stream, from another peer or with a spawn or a change of owner.</summary>
         public event Action<RoomObject> Streamed;
 
-        public event Action<string, Player> Claimed, Released;
+        /// <summary>A player has got this key.</summary>
+        public event Action<string, Player> Claimed;
+
+        /// <summary>The player no longer has this key.</summary>
+        public event Action<string, Player> Released;
+
+        /// <summary>Any message or RPC, undecoded.</summary>
         public event Action<ReceivedMessage> Received;
 
         /// <summary>Follows the events for all that the last round's end cleared.</summary>
         public event Action<long> RoundStarted;
 
+        /// <summary>The host has changed the Settings.</summary>
         public event Action<Settings> SettingsChanged;
 
         /// <summary>

@@ -36,6 +36,7 @@ namespace Tandem
             Errands = new Errands(this);
         }
 
+        /// <summary>The client that is in this room.</summary>
         public Client Client { get; }
 
         /// <summary>As its creator spelled it.</summary>
@@ -56,7 +57,10 @@ namespace Tandem
         /// <summary>From 1.</summary>
         public long Round { get; internal set; }
 
+        /// <summary>What the host has set, as the server has confirmed it.</summary>
         public Settings Settings { get; private set; }
+
+        /// <summary>This peer.</summary>
         public Peer Self { get; private set; }
 
         /// <summary>This peer's longest present player, or null for a spectator.</summary>
@@ -65,14 +69,22 @@ namespace Tandem
         /// <summary>The peer that makes the game's decisions, or null while none can.</summary>
         public Peer Host => PeerRoster[HostId];
 
+        /// <summary>Whether this peer is the host.</summary>
         public bool IsHost => HostId == Self.Id;
 
         /// <summary>These three are the oldest first. They change inside Poll.</summary>
         public IReadOnlyList<Peer> Peers => PeerRoster.All;
+
+        /// <summary>The oldest first. The list follows the room.</summary>
         public IReadOnlyList<Player> Players => PlayerRoster.All;
+
+        /// <summary>The oldest first. The list follows the room.</summary>
         public IReadOnlyList<RoomObject> Objects => ObjectRoster.All;
 
+        /// <summary>The room's own properties.</summary>
         public IEnumerable<KeyValuePair<string, Value>> Properties => Table.Values;
+
+        /// <summary>Every claimed key, and who has it.</summary>
         public IEnumerable<KeyValuePair<string, Player>> Claims => ClaimTable.Select(entry => new KeyValuePair<string, Player>(entry.Key, entry.Value.Player)).ToList();
 
         Room IHolding.Room => this;
@@ -86,7 +98,11 @@ namespace Tandem
 
         /// <summary>These three never return null. For an id that is not in the room, the result does not exist.</summary>
         public Peer GetPeer(long id) => PeerRoster[id] ?? new Peer(this, id);
+
+        /// <summary>The player with this id, or null.</summary>
         public Player GetPlayer(long id) => PlayerRoster[id] ?? new Player(this, id);
+
+        /// <summary>The object with this id, or null.</summary>
         public RoomObject GetObject(long id) => ObjectRoster[id] ?? new RoomObject(this, id);
 
         /// <summary>The object that was spawned with this key, or null if none was. One that has been despawned does not exist.</summary>
@@ -117,14 +133,22 @@ namespace Tandem
             foreach (string zone in zones) w.Text(zone);
         });
 
+        /// <summary>Undoes WatchZones.</summary>
         public Task WatchAllZones() => Request(OpKind.Watch, w => w.Flags(false).Uint(0));
 
         /// <summary>Starts the next round, and clears all that is scoped to the last. Only the host can do this and what follows.</summary>
         public Task NextRound() => Request(OpKind.NextRound, w => { }, s => s.NextRound());
 
+        /// <summary>The host removes a peer, who is told the reason.</summary>
         public Task Kick(Peer peer, string reason = null) => Request(OpKind.Kick, w => w.Uint(Member.IdIn(this, peer)).Text(reason));
+
+        /// <summary>The host closes the room to new peers, or opens it.</summary>
         public Task SetClosed(bool closed) => Configure(Setting.Closed, closed, 0, null);
+
+        /// <summary>The host hides the room from lists and quick joins, or shows it.</summary>
         public Task SetHidden(bool hidden) => Configure(Setting.Hidden, hidden, 0, null);
+
+        /// <summary>The host changes the number of seats.</summary>
         public Task SetMaxPlayers(int players) => Configure(Setting.MaxPlayers, false, Math.Max(players, 0), null);
 
         /// <summary>An empty one removes it.</summary>
@@ -162,9 +186,16 @@ namespace Tandem
     /// <summary>What the host can change about a room.</summary>
     public struct Settings
     {
+        /// <summary>How many seats there are.</summary>
         public int MaxPlayers { get; internal set; }
+
+        /// <summary>Whether lists and quick joins leave the room out.</summary>
         public bool Hidden { get; internal set; }
+
+        /// <summary>Whether it takes no new peers.</summary>
         public bool Closed { get; internal set; }
+
+        /// <summary>Whether joining needs a password.</summary>
         public bool HasPassword { get; internal set; }
     }
 

@@ -18,6 +18,7 @@ namespace Tandem
 
         internal RoomObject(Room room, long id) : base(room, id) { Sample = new Sample { ObjectId = id, Generation = 1 }; }
 
+        /// <summary>What it was spawned as.</summary>
         public string Kind { get; private set; } = "";
 
         /// <summary>That of a placed object, and otherwise empty.</summary>
@@ -26,17 +27,22 @@ namespace Tandem
         /// <summary>Empty if everybody gets its stream.</summary>
         public string Zone { get; internal set; } = "";
 
+        /// <summary>Whether other peers cannot take it.</summary>
         public bool Locked { get; internal set; }
 
         /// <summary>The peer that may write it: the host, if its role owns it. It is null while there is none.</summary>
         public Peer Owner => Room.PeerRoster[WriterId];
 
+        /// <summary>Whether this peer may write it.</summary>
         public bool Mine => Exists && WriterId == Room.Self.Id;
+
+        /// <summary>Whether it belongs to whoever is host.</summary>
         public bool ForHost => OwnerId == 0 && Exists;
 
         /// <summary>Whether this peer watches its zone. If not, the stream shows the last value that came.</summary>
         public bool InSight => Exists && Room.Self.Watches(Zone);
 
+        /// <summary>The object's properties.</summary>
         public IEnumerable<KeyValuePair<string, Value>> Properties => Table.Values;
 
         /// <summary>A copy of its stream's newest value, for tools; a game has <see cref="StreamOf{T}"/>.</summary>
@@ -44,6 +50,8 @@ namespace Tandem
 
         /// <summary>The room times at which the stream's newest value was written, and at which it reached this peer.</summary>
         public TimeSpan StreamTime => Nanos.ToSpan(Sample.Written);
+
+        /// <summary>The room time at which the stream's value arrived here.</summary>
         public TimeSpan StreamArrival => Nanos.ToSpan(Sample.Arrived);
 
         internal long WriterId => OwnerId == 0 ? Room.HostId : OwnerId;
@@ -59,12 +67,16 @@ namespace Tandem
         /// <summary>Passes it to another peer, with its stream's newest value.</summary>
         public Task Give(Peer to) => Settled(OpKind.Give, w => w.Uint(IdIn(Room, to)));
 
+        /// <summary>Has it belong to whoever is host.</summary>
         public Task GiveToHost() => Settled(OpKind.Give, w => w.Uint(0));
+
+        /// <summary>Sends its stream only to peers who watch this zone, or with "" to all.</summary>
         public Task SetZone(string zone) => Settled(OpKind.Move, w => w.Text(zone));
 
         /// <summary>Keeps other peers from taking it, or lets them.</summary>
         public Task SetLocked(bool locked) => Room.Request(OpKind.Lock, w => w.Flags(locked).Uint(IdIn(Room, this)), s => s.Lock(Id, locked));
 
+        /// <summary>Removes it from the room.</summary>
         public Task Despawn() => Room.Request(OpKind.Despawn, w => w.Uint(IdIn(Room, this)).Moment(Moment), s => s.Despawn(Id));
 
         Writer IHolding.WriteTarget(Writer w) => w.Uint(0).Uint(IdIn(Room, this));

@@ -5,7 +5,15 @@ using Tandem.Wire;
 namespace Tandem
 {
     /// <summary>What a room does while it has no headless host. With the last two, no player is ever host.</summary>
-    public enum HostLoss { AppointPlayer, WaitForHost, CloseRoom }
+    public enum HostLoss
+    {
+        /// <summary>A player's peer is host meanwhile.</summary>
+        AppointPlayer,
+        /// <summary>The room has no host meanwhile.</summary>
+        WaitForHost,
+        /// <summary>The room ends.</summary>
+        CloseRoom,
+    }
 
     /// <summary>How to enter a room. The default seats one player, in a room of 8 that anybody can find.</summary>
     public sealed class RoomOptions
@@ -31,6 +39,7 @@ namespace Tandem
         /// <summary>Like Load, for a file from Export or ExportSave.</summary>
         public byte[] Saved { get; set; }
 
+        /// <summary>The number of seats: 8 if zero.</summary>
         public int MaxPlayers { get; set; }
 
         /// <summary>Keeps the room out of lists and quick joins.</summary>
@@ -54,6 +63,7 @@ namespace Tandem
         /// <summary>How long the room outlives its last peer.</summary>
         public TimeSpan Linger { get; set; }
 
+        /// <summary>What the room does while it has no headless host.</summary>
         public HostLoss HostLoss { get; set; }
 
         /// <summary>Has the server record the room.</summary>

@@ -6,8 +6,10 @@ namespace Tandem
     /// <summary>Declares the stream of one kind of object: the newest value of something that changes all the time. The last one always arrives.</summary>
     public sealed class StreamOf<T>
     {
+        /// <summary>Declares the type of the streams of one kind of object.</summary>
         public StreamOf(string kind) { Kind = kind ?? throw new ArgumentNullException(nameof(kind)); }
 
+        /// <summary>The kind of object that has this stream.</summary>
         public string Kind { get; }
 
         /// <summary>Writes the stream, or throws if this peer does not own the object. Call it every frame if you like: the newest value is sent at the room's rate.</summary>

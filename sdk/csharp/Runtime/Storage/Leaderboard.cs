@@ -5,7 +5,14 @@ using Tandem.Wire;
 
 namespace Tandem
 {
-    public enum Direction { HigherWins, LowerWins }
+    /// <summary>Which scores of a leaderboard are the better ones.</summary>
+    public enum Direction
+    {
+        /// <summary>As for points.</summary>
+        HigherWins,
+        /// <summary>As for lap times.</summary>
+        LowerWins,
+    }
 
     /// <summary>Whose score is meant: a client's account, or a player in its room. Both convert to this.</summary>
     public readonly struct Entrant
@@ -19,7 +26,10 @@ namespace Tandem
             PlayerId = playerId;
         }
 
+        /// <summary>Stands for the client's account.</summary>
         public static implicit operator Entrant(Client client) => new Entrant(client ?? throw new ArgumentNullException(nameof(client)), 0);
+
+        /// <summary>Stands for one of this peer's players, such as a guest on the couch.</summary>
         public static implicit operator Entrant(Player player) => new Entrant((player ?? throw new ArgumentNullException(nameof(player))).Room.Client, player.Id);
     }
 
@@ -29,6 +39,7 @@ namespace Tandem
         readonly string name;
         readonly Direction direction;
 
+        /// <summary>Declares a board. It asks the server for nothing.</summary>
         public Leaderboard(string name, Direction direction = Direction.HigherWins)
         {
             this.name = name;
@@ -46,6 +57,7 @@ namespace Tandem
         /// <summary>The scores around the entrant's, or none if it has none.</summary>
         public Task<Ranking> Around(Entrant who, int count = 0) => List(who, true, 0, count);
 
+        /// <summary>Fetches the bytes that were submitted with a score.</summary>
         public Task<byte[]> Ghost(Entrant who, Score of) => who.Client.AskStore(FrameType.FetchGhost, w => Board(w).Uint(of.Ghost), (ref Reader r) => r.Bytes());
 
         Writer Board(Writer w) => w.Text(name).Flags(direction == Direction.LowerWins);
@@ -79,28 +91,46 @@ namespace Tandem
 
         /// <summary>1 for the best.</summary>
         public int Rank { get; }
+
+        /// <summary>Whose it is.</summary>
         public string Account { get; }
+
+        /// <summary>The name that it was submitted under.</summary>
         public string Name { get; }
+
+        /// <summary>What was scored.</summary>
         public double Value { get; }
+
+        /// <summary>Whether it is the asker's.</summary>
         public bool Mine { get; }
+
+        /// <summary>Whether Leaderboard.Ghost has something to fetch.</summary>
         public bool HasGhost => Ghost != 0;
     }
 
     /// <summary>Where an entrant stands after a Submit.</summary>
     public sealed class Standing
     {
+        /// <summary>The entrant's best score, which may be an earlier one.</summary>
         public Score Best { get; internal set; }
+
+        /// <summary>Whether the submitted score is that best.</summary>
         public bool Improved { get; internal set; }
+
+        /// <summary>How many scores the board has.</summary>
         public int Total { get; internal set; }
     }
 
     /// <summary>A part of a board, best first.</summary>
     public sealed class Ranking
     {
+        /// <summary>The best first.</summary>
         public IReadOnlyList<Score> Scores { get; internal set; }
 
         /// <summary>That of the entrant who asked, or zero with no score.</summary>
         public int Rank { get; internal set; }
+
+        /// <summary>How many scores the board has.</summary>
         public int Total { get; internal set; }
     }
 }

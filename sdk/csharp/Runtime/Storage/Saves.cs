@@ -16,7 +16,10 @@ namespace Tandem
             Size = r.Small();
         }
 
+        /// <summary>The name that it was saved under.</summary>
         public string Slot { get; }
+
+        /// <summary>When it was saved, by the server's clock.</summary>
         public DateTimeOffset When { get; }
 
         /// <summary>That of the game that saved.</summary>
@@ -39,6 +42,7 @@ namespace Tandem
         /// <summary>Gives one of this player's saves as a file for <see cref="RoomOptions.Saved"/>.</summary>
         public Task<byte[]> ExportSave(string slot) => AskStore(FrameType.ReadSave, w => w.Text(slot), (ref Reader r) => r.Bytes());
 
+        /// <summary>Empties one of this player's slots.</summary>
         public Task DeleteSave(string slot) => AskStore<bool>(FrameType.DeleteSave, w => w.Text(slot), null);
     }
 

@@ -6,7 +6,25 @@ using Tandem.Wire;
 namespace Tandem
 {
     /// <summary>What a CBOR item is. Undefined and other simple values count as Null.</summary>
-    public enum CborKind { Whole, Number, Bytes, Text, Array, Map, Boolean, Null }
+    public enum CborKind
+    {
+        /// <summary>For ReadInt64 or ReadUInt64.</summary>
+        Integer,
+        /// <summary>For ReadDouble.</summary>
+        Number,
+        /// <summary>For ReadBytes.</summary>
+        Bytes,
+        /// <summary>For ReadString.</summary>
+        Text,
+        /// <summary>For ReadArray.</summary>
+        Array,
+        /// <summary>For ReadMap.</summary>
+        Map,
+        /// <summary>For ReadBoolean.</summary>
+        Boolean,
+        /// <summary>For TryReadNull.</summary>
+        Null,
+    }
 
     /// <summary>Reads CBOR, passing over tags. What is malformed or of another kind throws <see cref="ErrorCode.BadValue"/>.</summary>
     public sealed class CborReader
@@ -36,12 +54,12 @@ namespace Tandem
                 ulong tag = Argument();
                 if (tag != 2 && tag != 3) continue;
                 input = tagged; // a bignum
-                return CborKind.Whole;
+                return CborKind.Integer;
             }
             int first = First();
             switch (first >> 5)
             {
-                case 0: case 1: return CborKind.Whole;
+                case 0: case 1: return CborKind.Integer;
                 case 2: return CborKind.Bytes;
                 case 3: return CborKind.Text;
                 case 4: return CborKind.Array;
@@ -58,9 +76,16 @@ namespace Tandem
             return true;
         }
 
+        /// <summary>Reads true or false.</summary>
         public bool ReadBoolean() => Expect(CborKind.Boolean).Argument() == 21;
+
+        /// <summary>Reads a whole number, which must fit.</summary>
         public long ReadInt64() => (long)ReadWhole(long.MinValue, long.MaxValue);
+
+        /// <summary>Reads a whole number that is not negative.</summary>
         public ulong ReadUInt64() => (ulong)ReadWhole(0, ulong.MaxValue);
+
+        /// <summary>Reads a byte string into a new array.</summary>
         public byte[] ReadBytes() => TryReadNull() ? null : Content(CborKind.Bytes).Rest();
 
         /// <summary>Reads any type, with its own codec.</summary>
@@ -69,7 +94,7 @@ namespace Tandem
         /// <summary>Reads a number of any kind.</summary>
         public double ReadDouble()
         {
-            if (Peek() == CborKind.Whole) return First() >> 5 == 6 ? Bignum() : First() >> 5 == 1 ? -1 - (double)Argument() : Argument();
+            if (Peek() == CborKind.Integer) return First() >> 5 == 6 ? Bignum() : First() >> 5 == 1 ? -1 - (double)Argument() : Argument();
             int first = Expect(CborKind.Number).First();
             ulong bits = Argument();
             if (first == 0xfb) return BitConverter.Int64BitsToDouble((long)bits);
@@ -80,6 +105,7 @@ namespace Tandem
             return bits >> 15 == 1 ? -size : size;
         }
 
+        /// <summary>Reads text.</summary>
         public string ReadString()
         {
             if (TryReadNull()) return null;
@@ -94,6 +120,7 @@ namespace Tandem
         /// <summary>Starts a map and returns its length. Read that many keys and values, then call <see cref="ReadEnd"/>.</summary>
         public int ReadMap() => Expect(CborKind.Map).Open(2);
 
+        /// <summary>Ends an array or a map whose items have been read.</summary>
         public void ReadEnd()
         {
             if (depth == 0) throw Bad("there is no array or map to end");
@@ -108,6 +135,7 @@ namespace Tandem
             return new Value(start.Take(input.Position - start.Position).Rest());
         }
 
+        /// <summary>Passes over one value, with all that is in it.</summary>
         public void Skip() => Skip(depth);
 
         internal static TandemException Bad(string why) => new TandemException(ErrorCode.BadValue, why);
@@ -116,7 +144,7 @@ namespace Tandem
         internal decimal ReadWhole(decimal least, decimal most)
         {
             decimal n;
-            if (Peek() == CborKind.Whole && First() >> 5 != 6) n = First() >> 5 == 1 ? -1 - (decimal)Argument() : Argument();
+            if (Peek() == CborKind.Integer && First() >> 5 != 6) n = First() >> 5 == 1 ? -1 - (decimal)Argument() : Argument();
             else
             {
                 double number = ReadDouble();

@@ -3,16 +3,27 @@ using Tandem.Wire;
 
 namespace Tandem
 {
-    /// <summary>Writes CBOR, for a codec of the game's own; see <see cref="Codec.Register"/>.</summary>
+    /// <summary>Writes CBOR, for a codec of the game's own; see <see cref="Codec"/>.</summary>
     public sealed class CborWriter
     {
         internal readonly Writer Output = new Writer();
 
+        /// <summary>Writes null.</summary>
         public void WriteNull() => Output.Byte(0xf6);
+
+        /// <summary>Writes true or false.</summary>
         public void WriteBoolean(bool value) => Output.Byte(value ? 0xf5 : 0xf4);
+
+        /// <summary>Writes a whole number.</summary>
         public void WriteInt64(long value) => Head(value < 0 ? 1 : 0, (ulong)(value < 0 ? ~value : value));
+
+        /// <summary>Writes a whole number that is not negative.</summary>
         public void WriteUInt64(ulong value) => Head(0, value);
+
+        /// <summary>Writes a 32-bit float.</summary>
         public void WriteSingle(float value) => BigEndian(0xfa, new SingleBits { Number = value }.Bits, 4);
+
+        /// <summary>Writes a float without loss.</summary>
         public void WriteDouble(double value) => BigEndian(0xfb, (ulong)BitConverter.DoubleToInt64Bits(value), 8);
 
         /// <summary>The items follow.</summary>
@@ -21,12 +32,14 @@ namespace Tandem
         /// <summary>A key and a value follow for each entry.</summary>
         public void WriteMap(int count) => Head(5, (ulong)count);
 
+        /// <summary>Writes text.</summary>
         public void WriteString(string value)
         {
             if (value == null) WriteNull();
             else Content(3, new Reader(Writer.Encode(value, ErrorCode.BadValue)));
         }
 
+        /// <summary>Writes a byte string.</summary>
         public void WriteBytes(byte[] value)
         {
             if (value == null) WriteNull();

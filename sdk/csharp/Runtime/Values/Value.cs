@@ -11,18 +11,22 @@ namespace Tandem
 
         internal Value(byte[] encoded) { Encoded = encoded == null || encoded.Length == 0 ? null : encoded; }
 
+        /// <summary>False for a deleted property or an unwritten stream.</summary>
         public bool Exists => Encoded != null;
 
+        /// <summary>Encodes a value.</summary>
         public static Value From<T>(T value) => new Value(Codec.Encode(value));
 
         /// <summary>Wraps a copy of one CBOR item.</summary>
         public static Value FromCbor(byte[] cbor) => new Value((byte[])cbor?.Clone());
 
+        /// <summary>A copy of the encoded bytes.</summary>
         public byte[] ToCbor() => Read().Rest();
 
         /// <summary>Throws <see cref="ErrorCode.BadValue"/> if the value is no T.</summary>
         public T As<T>() => Codec.Decode<T>(Read());
 
+        /// <summary>Decodes it, or reports false if it is no T.</summary>
         public bool TryGet<T>(out T value)
         {
             value = default(T);
