@@ -3,8 +3,8 @@ using Tandem.Wire;
 
 namespace Tandem.Motion
 {
-    /// <summary>Shows one object from a <see cref="Sender"/>'s packets, for a game with a transport of its own. In a room, use a <see cref="Tracker"/>.</summary>
-    public sealed class Receiver
+    /// <summary>Shows one object from a <see cref="Sender"/>'s packets.</summary>
+    sealed class Receiver
     {
         const long GuessedLateness = 50 * Nanos.Milli, MostLateness = Nanos.Second, DryGrace = 10 * Nanos.Milli, CoveredGap = 300 * Nanos.Milli;
         const int CoveredPeriods = 3;

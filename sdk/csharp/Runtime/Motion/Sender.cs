@@ -3,8 +3,8 @@ using Tandem.Wire;
 
 namespace Tandem.Motion
 {
-    /// <summary>Packs one object's poses, for a game with a transport of its own. In a room, use a <see cref="Tracker"/>.</summary>
-    public sealed class Sender
+    /// <summary>Packs one object's poses.</summary>
+    sealed class Sender
     {
         // A change of animation and a stop are told for so many periods, to outlast a lost packet.
         const double CuePeriods = 2.5, StopPeriods = 2, AngleTolerance = 2 * Math.PI / 180;
