@@ -17,8 +17,8 @@ func TestARecordingInFormat1StillPlays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := transcript(r.Room(), func() { r.Advance(r.Duration()) }); got != strings.ReplaceAll(string(want), "\r", "") || r.Cut() != nil {
-		t.Errorf("it plays with %v as\n%s", r.Cut(), got)
+	if got := transcript(r.Room(), func() { r.Advance(r.Duration()) }); got != strings.ReplaceAll(string(want), "\r", "") || r.Err() != nil {
+		t.Errorf("it plays with %v as\n%s", r.Err(), got)
 	}
 	expectToEndAs(t, r, stateOf(r.Room())) // its seek starts from a keyframe
 }

@@ -166,7 +166,7 @@ func expectToEndAs(t *testing.T, r *replay.Replay, want string) {
 		r.Advance(time.Second / 60)
 	}
 	played := stateOf(r.Room())
-	if seek(t, r, r.End()); played != want || stateOf(r.Room()) != want || r.Cut() != nil {
-		t.Errorf("the replay ends with %v, as\n%s\nand after a seek as\n%s\nbut the room as\n%s", r.Cut(), played, stateOf(r.Room()), want)
+	if seek(t, r, r.End()); played != want || stateOf(r.Room()) != want || r.Err() != nil {
+		t.Errorf("the replay ends with %v, as\n%s\nand after a seek as\n%s\nbut the room as\n%s", r.Err(), played, stateOf(r.Room()), want)
 	}
 }

@@ -27,8 +27,8 @@ func payloadsIn(t *testing.T, path string) (got []string) {
 	tandem.On(r.Room(), func(e tandem.Received) { t.Errorf("the game got %+v", e) })
 	tandem.On(r.Room(), func(e tandem.Refused) { t.Errorf("the game got %v", e.Err) })
 	r.Advance(time.Hour)
-	if !netcode.Replaying() || netcode.Inheritance() != nil || r.Cut() != nil {
-		t.Errorf("replaying: %v; inheritance: %q; cut: %v", netcode.Replaying(), netcode.Inheritance(), r.Cut())
+	if !netcode.Replaying() || netcode.Inheritance() != nil || r.Err() != nil {
+		t.Errorf("replaying: %v; inheritance: %q; cut: %v", netcode.Replaying(), netcode.Inheritance(), r.Err())
 	}
 	return got
 }

@@ -133,8 +133,8 @@ func TestAFileCutAtAnyBytePlaysUpToTheCut(t *testing.T) {
 		} else if err != nil {
 			t.Fatalf("%d bytes give %v", size, err)
 		}
-		if r.Advance(time.Hour); !r.Ended() || !errors.Is(r.Cut(), replay.ErrCut) || level.Get(r.Room()) < reached {
-			t.Fatalf("%d bytes play to level %d, with %v", size, level.Get(r.Room()), r.Cut())
+		if r.Advance(time.Hour); !r.Ended() || !errors.Is(r.Err(), replay.ErrCut) || level.Get(r.Room()) < reached {
+			t.Fatalf("%d bytes play to level %d, with %v", size, level.Get(r.Room()), r.Err())
 		}
 		reached = level.Get(r.Room())
 	}
@@ -147,7 +147,7 @@ func TestAFileThatChangesWhileItPlaysEndsAsDamaged(t *testing.T) {
 	file, _ := os.ReadFile(countingRoom(t))
 	r, _ := replay.Read(bytes.NewReader(file), int64(len(file)))
 	clear(file)
-	if r.Advance(time.Hour); !r.Ended() || !errors.Is(r.Cut(), replay.ErrDamaged) || r.Seek(0) == nil || level.Get(r.Room()) != 1 {
-		t.Errorf("it ends at level %d with %v", level.Get(r.Room()), r.Cut())
+	if r.Advance(time.Hour); !r.Ended() || !errors.Is(r.Err(), replay.ErrDamaged) || r.Seek(0) == nil || level.Get(r.Room()) != 1 {
+		t.Errorf("it ends at level %d with %v", level.Get(r.Room()), r.Err())
 	}
 }

@@ -56,7 +56,7 @@ type Replay struct {
 }
 
 // Open opens a recording, at its start. A file that is cut or damaged opens if any
-// of it can be played; see [Replay.Cut].
+// of it can be played; see [Replay.Err].
 func Open(path string) (*Replay, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -110,9 +110,9 @@ func (r *Replay) End() time.Duration { return r.file.End }
 // Duration is the time from Start to End.
 func (r *Replay) Duration() time.Duration { return r.End() - r.Start() }
 
-// Cut is nil for a whole recording. Otherwise it says why there is nothing after
+// Err is nil for a whole recording. Otherwise it says why there is nothing after
 // End, and is [ErrCut], [ErrDamaged] or the error of a failed read.
-func (r *Replay) Cut() error { return r.file.Cut }
+func (r *Replay) Err() error { return r.file.Cut }
 
 // Close gives the room its [tandem.Closed] event, and closes the file that Open opened.
 func (r *Replay) Close() {

@@ -78,8 +78,8 @@ func oneRecording(cmd *cobra.Command, args []string) error {
 }
 
 func noteCut(notes io.Writer, path string, match *replay.Replay) {
-	if match.Cut() != nil {
-		fmt.Fprintf(notes, "tandem: %s plays up to %s: %v\n", path, roomTime(match.End()), match.Cut())
+	if match.Err() != nil {
+		fmt.Fprintf(notes, "tandem: %s plays up to %s: %v\n", path, roomTime(match.End()), match.Err())
 	}
 }
 

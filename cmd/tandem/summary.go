@@ -70,8 +70,8 @@ func printSummary(ctx context.Context, out io.Writer, match *replay.Replay, asJS
 		return err
 	}
 	s.StartMS, s.EndMS, s.DurationMS = match.Start().Milliseconds(), match.End().Milliseconds(), match.Duration().Milliseconds()
-	if s.Cut = match.Cut() != nil; s.Cut {
-		s.Detail = quoted(match.Cut().Error())
+	if s.Cut = match.Err() != nil; s.Cut {
+		s.Detail = quoted(match.Err().Error())
 	}
 	if asJSON {
 		return json.NewEncoder(out).Encode(s)

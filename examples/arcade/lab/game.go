@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/couch"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/match"
 	"github.com/tandem/tandem/motion"
@@ -31,7 +32,7 @@ type session struct {
 	setup  kit.Setup
 	rounds kit.Rounds[int]
 	ships  *motion.Tracker
-	pawns  kit.Pawns
+	pawns  *couch.Pawns
 
 	course *course
 	seats  []*seat
@@ -45,7 +46,7 @@ type session struct {
 
 // A seat is one of this peer's players.
 type seat struct {
-	kit.Pawn
+	couch.Pawn
 	ship ship
 	// round is that in which the ship was last put on the grid, and passed counts its rings since.
 	round, passed int
@@ -58,7 +59,7 @@ type seat struct {
 }
 
 // seat keeps a seat for each pawn.
-func (s *session) seat(pawns []kit.Pawn) {
+func (s *session) seat(pawns []couch.Pawn) {
 	s.seats = slices.DeleteFunc(s.seats, func(seat *seat) bool { return !slices.Contains(pawns, seat.Pawn) })
 	for _, pawn := range pawns {
 		if !slices.ContainsFunc(s.seats, func(seat *seat) bool { return seat.Pawn == pawn }) {

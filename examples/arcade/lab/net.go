@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/couch"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/match"
 	"github.com/tandem/tandem/motion"
@@ -36,7 +37,7 @@ func start(room *tandem.Room, setup kit.Setup) (kit.Session, error) {
 	return &session{
 		room: room, setup: setup, course: courses[0], bench: newBench(setup.Rand),
 		ships:  motion.Track(room, "ship", motion.Options{Predict: true, TopSpeed: topSpeed}),
-		pawns:  kit.Pawns{Room: room, Kind: "ship"},
+		pawns:  couch.NewPawns(room, "ship", tandem.SpawnOptions{}),
 		rounds: kit.Rounds[int]{Match: rounds, Room: room, Column: "Rings", Format: strconv.Itoa},
 	}, nil
 }

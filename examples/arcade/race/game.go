@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/couch"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/match"
 	"github.com/tandem/tandem/motion"
@@ -28,7 +29,7 @@ type session struct {
 	setup   kit.Setup
 	rounds  kit.Rounds[time.Duration]
 	runners *motion.InputSync[runner, keys]
-	pawns   kit.Pawns
+	pawns   *couch.Pawns
 
 	course *course
 	record record
@@ -43,7 +44,7 @@ type session struct {
 
 // A seat is one of this peer's players.
 type seat struct {
-	kit.Pawn
+	couch.Pawn
 	// phase is that in which its runner was last put at the start, and best its time since.
 	phase  match.State
 	best   time.Duration
@@ -67,7 +68,7 @@ func (s *session) load(c *course) {
 }
 
 // seat keeps a seat for each pawn.
-func (s *session) seat(pawns []kit.Pawn) {
+func (s *session) seat(pawns []couch.Pawn) {
 	s.seats = slices.DeleteFunc(s.seats, func(seat *seat) bool { return !slices.Contains(pawns, seat.Pawn) })
 	for _, pawn := range pawns {
 		if !slices.ContainsFunc(s.seats, func(seat *seat) bool { return seat.Pawn == pawn }) {

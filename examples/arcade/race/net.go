@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem"
+	"github.com/tandem/tandem/couch"
 	"github.com/tandem/tandem/examples/arcade/kit"
 	"github.com/tandem/tandem/match"
 	"github.com/tandem/tandem/motion"
@@ -35,7 +36,7 @@ func start(room *tandem.Room, setup kit.Setup) (kit.Session, error) {
 		return nil, err
 	}
 	return &session{
-		room: room, setup: setup, runners: runners, pawns: kit.Pawns{Room: room, Kind: "runner"},
+		room: room, setup: setup, runners: runners, pawns: couch.NewPawns(room, "runner", tandem.SpawnOptions{}),
 		rounds: kit.Rounds[time.Duration]{Match: rounds, Room: room, Column: "Best time", Format: stopwatch},
 	}, nil
 }

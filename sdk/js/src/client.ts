@@ -47,8 +47,7 @@ export const connect = (address: string, options?: Options): Client => new Clien
 
 /** One connection to a server. It is in at most one room at a time. */
 export class Client {
-  /** Settles when the server has first accepted the client, or that has failed. */
-  readonly ready: Promise<void>;
+  readonly #welcomed: Promise<void>;
   /** Why the connection ended, if it has. */
   error?: TandemError;
   /** @internal */
@@ -74,7 +73,7 @@ export class Client {
     const session = (this.#session = new Session(network, address, { ...options }, () => this.#run()));
     this.requests = new Requests(session, () => this.stir());
     this.#reception = new Reception(this, session);
-    this.ready = optional(new Promise((resolve, reject) => {
+    this.#welcomed = optional(new Promise((resolve, reject) => {
       this.on("connected", resolve);
       this.on("closed", reject);
     }));
@@ -137,7 +136,7 @@ export class Client {
 
   /** Measures each region that the server lists, within 3 s. The nearest is first. A server that lists none is itself the only one. */
   async regions(): Promise<Region[]> {
-    await this.ready;
+    await this.#welcomed;
     const session = this.#session;
     const regions = await Promise.all(session.greeting!.regions.map(([name, address]) => measure(this.network, session, name, address)));
     if (this.error) throw this.error;

@@ -24,5 +24,4 @@ export type { ClaimOptions, Peer, Player } from "./room/peer.js";
 export type { Room, Settings } from "./room/room.js";
 export type { SendOptions, Target } from "./room/send.js";
 export type { Options } from "./session/session.js";
-export { encode } from "./wire/encode.js";
 export { Value } from "./wire/value.js";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encode, field, fromListing, leaderboard, message, roomProperty, syncInputs, track, Value } from "../dist/index.js";
+import { field, fromListing, leaderboard, message, roomProperty, syncInputs, track, Value } from "../dist/index.js";
+import { encode } from "../dist/wire/encode.js";
 import { InputSender } from "../dist/input/sender.js";
 import { Receiver } from "../dist/motion/receiver.js";
 import { Sender } from "../dist/motion/sender.js";

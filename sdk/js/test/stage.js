@@ -1,6 +1,7 @@
 // A network in virtual time, on which a test plays the server.
 
-import { connect, encode, TandemError } from "../dist/index.js";
+import { connect, TandemError } from "../dist/index.js";
+import { encode } from "../dist/wire/encode.js";
 import { assembler } from "../dist/session/inbox.js";
 import { Reader } from "../dist/wire/reader.js";
 import { frame, write } from "../dist/wire/writer.js";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encode, Value } from "../dist/index.js";
+import { Value } from "../dist/index.js";
+import { encode } from "../dist/wire/encode.js";
 import { mutate, seeded } from "./seeded.js";
 import { bytes, hex, vectors } from "./vectors.js";
 
