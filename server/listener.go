@@ -63,7 +63,7 @@ func bind(addr *net.UDPAddr) (*listener, error) {
 	return l, nil
 }
 
-func (l *listener) serve(routes http.Handler, secure *tls.Config, log *slog.Logger) {
+func (l *listener) serve(routes http.Handler, secure *tls.Config, gate *tlsGate, log *slog.Logger) {
 	limited := newRequestLimit(l.tcp, httpConnections)
 	l.http = &http.Server{
 		Handler: routes, MaxHeaderBytes: httpHeaderBytes, ConnState: limited.note,
@@ -73,7 +73,7 @@ func (l *listener) serve(routes http.Handler, secure *tls.Config, log *slog.Logg
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
 	// It returns only when the listener is closed.
-	go func() { _ = l.http.Serve(withTLS(limited, secure)) }()
+	go func() { _ = l.http.Serve(withTLS(limited, secure, gate)) }()
 }
 
 func (l *listener) closeTCP() {

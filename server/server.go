@@ -101,6 +101,7 @@ type Server struct {
 	key        udp.PublicKey
 	started    time.Time
 	listener   *listener // nil without Options.Listen
+	tlsGate    *tlsGate
 	acceptor   *websock.Acceptor
 	quic       webtrans.Listener // nil without Options.WebTransport
 	offers     http.Handler
@@ -169,7 +170,7 @@ func Start(options Options) (*Server, error) {
 	s.jobs.Go(s.enforceBans)
 	s.jobs.Go(s.sweepGhosts)
 	if s.listener != nil {
-		s.listener.serve(s.routes(options), options.TLS, s.log)
+		s.listener.serve(s.routes(options), options.TLS, s.tlsGate, s.log)
 	}
 	if err := s.showOnLAN(options); err != nil {
 		s.Close()
@@ -188,6 +189,7 @@ func (s *Server) build(options Options, set *limits.Set) error {
 		return err
 	}
 	s.acceptor = websock.NewAcceptor(sockets)
+	s.tlsGate = &tlsGate{limits: set, proxies: sockets.Proxies, now: s.now}
 	if err := s.recordings.open(options); err != nil {
 		return err
 	}

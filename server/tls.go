@@ -18,6 +18,7 @@ const tlsHandshake = 0x16
 type tlsOrPlain struct {
 	*requestLimit
 	config *tls.Config
+	gate   *tlsGate
 	sorted chan accepted
 	life   context.Context
 	end    func()
@@ -28,11 +29,11 @@ type accepted struct {
 	err  error
 }
 
-func withTLS(limited *requestLimit, config *tls.Config) net.Listener {
+func withTLS(limited *requestLimit, config *tls.Config, gate *tlsGate) net.Listener {
 	if config == nil {
 		return limited
 	}
-	l := &tlsOrPlain{requestLimit: limited, config: config.Clone(), sorted: make(chan accepted)}
+	l := &tlsOrPlain{requestLimit: limited, config: config.Clone(), gate: gate, sorted: make(chan accepted)}
 	// A WebSocket needs HTTP/1.1.
 	others := slices.DeleteFunc(slices.Clone(config.NextProtos), func(name string) bool { return name == "h2" })
 	l.config.NextProtos = append([]string{"http/1.1"}, others...)
@@ -58,10 +59,11 @@ func (l *tlsOrPlain) sort(conn net.Conn) {
 	_ = conn.SetReadDeadline(time.Now().Add(httpTimeout))
 	_, err := io.ReadFull(conn, first)
 	var sorted net.Conn = &peeked{Conn: conn, unread: first}
+	admitted := err == nil
 	if first[0] == tlsHandshake {
-		sorted = tls.Server(sorted, l.config)
+		sorted, admitted = tls.Server(sorted, l.config), l.gate.admits(conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr())
 	}
-	if err != nil || !l.pass(accepted{conn: sorted}) {
+	if !admitted || !l.pass(accepted{conn: sorted}) {
 		conn.Close()
 		l.note(conn, http.StateClosed)
 	}

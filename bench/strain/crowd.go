@@ -115,6 +115,12 @@ func (c *crowd) visit(ctx context.Context, seat int) {
 }
 
 func (c *crowd) act(client *tandem.Client, room *tandem.Room, regular bool) {
+	answered := func(what string, err error) {
+		// A client that closes gives up its open requests.
+		if !errors.Is(client.Err(), tandem.ErrClosed) {
+			c.count(what, err)
+		}
+	}
 	switch roll := rand.IntN(200); {
 	case roll < 3:
 		chat.Send(room, tandem.All, "hello")
@@ -132,8 +138,8 @@ func (c *crowd) act(client *tandem.Client, room *tandem.Room, regular bool) {
 		client.Reconnect()
 		c.count("resumed", nil)
 	case roll == 15 && regular:
-		laps.Submit(client, int(time.Now().Unix()), make([]byte, 2048)).Then(func(_ tandem.Standing[int], err error) { c.count("scored", err) })
+		laps.Submit(client, int(time.Now().Unix()), make([]byte, 2048)).Then(func(_ tandem.Standing[int], err error) { answered("scored", err) })
 	case roll < 20 && regular && room.Created() && room.IsHost():
-		room.Save("slot").Then(func(err error) { c.count("saved", err) })
+		room.Save("slot").Then(func(err error) { answered("saved", err) })
 	}
 }

@@ -34,6 +34,12 @@ func ParseProxies(entries []string) (Proxies, error) {
 	return proxies, nil
 }
 
+// Has reports whether an address is a proxy's.
+func (p Proxies) Has(addr netip.Addr) bool {
+	addr = addr.Unmap()
+	return slices.ContainsFunc(p, func(trusted netip.Prefix) bool { return trusted.Contains(addr.WithZone("")) })
+}
+
 // Client is the address that a request counts against. X-Forwarded-For is read
 // from its end, since a client can put anything at its start.
 func (p Proxies) Client(r *http.Request) netip.AddrPort {
@@ -45,7 +51,7 @@ func (p Proxies) Client(r *http.Request) netip.AddrPort {
 		if withPort, none := netip.ParseAddrPort(hop); none == nil {
 			before, err = withPort.Addr(), nil
 		}
-		if err != nil || !slices.ContainsFunc(p, func(trusted netip.Prefix) bool { return trusted.Contains(addr.WithZone("")) }) {
+		if err != nil || !p.Has(addr) {
 			break
 		}
 		addr = before.Unmap()
