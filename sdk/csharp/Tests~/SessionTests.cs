@@ -125,6 +125,29 @@ namespace Tandem.Tests
             Assert.Equal(string.Join(" ", server.Dialled.Select(url => new Uri(url).Port)), "1 3 2 4 5");
         }
 
+        public static void AClientAsksToHearOfNodesAndDoesNotCountThatFrame()
+        {
+            var server = new ScriptedServer { Nodes = new[] { "localhost:2" } };
+            Client client = server.Enter().Client;
+            server.Say(ScriptedServer.Frame(FrameType.Nodes, w => w.Uint(1).Text("localhost:3")));
+            server.Run(client, 2000);
+            server.Dialled.Clear();
+            server.Down = true;
+            server.Run(client, 500);
+            Assert.Equal(string.Join(" ", server.Dialled.Select(url => new Uri(url).Port)), "1 3 2");
+
+            server.Down = false;
+            server.Run(client, 2000);
+            Reader hello = server.All(FrameType.Hello)[1];
+            Assert.Equal(hello.Uint(), 1, "as the features");
+            for (int texts = 0; texts < 6; texts++) hello.Text();
+            hello.Time();
+            hello.Bytes();
+            hello.Uint();
+            hello.Flags();
+            Assert.Equal(hello.Uint(), 1, "frames taken, where only Entered counts");
+        }
+
         public static void AResetKeepsTheGamesReferencesAndFailsWhatWasOpen()
         {
             var server = new ScriptedServer();

@@ -5,6 +5,8 @@ import { Bypass } from "../dist/link/bypass.js";
 import { Reader } from "../dist/wire/reader.js";
 import { frame, Stage, types, write } from "./stage.js";
 
+const unknownType = 63;
+
 test("an address never gets less security than it asks for", async () => {
   for (const [address, token] of [["game.example:7777"], ["ws://game.example#KEY"], ["wss://game.example#KEY"], ["ws://game.example", "jwt"], ["nonsense"], ["ftp://localhost"]]) {
     const network = new Stage();
@@ -53,6 +55,20 @@ test("three nodes of earlier Welcomes are standbys, until the region changes", a
   assert.deepEqual(await dialled(network), [entry, b, a, c, d]);
   await welcomed(network, [e], "us");
   assert.deepEqual(await dialled(network), [entry, e]);
+});
+
+test("a client asks to hear of nodes as they come, and does not count that frame", async () => {
+  const network = new Stage();
+  const [entry, a, b] = [..."0ab"].map((name) => `https://${name}.example`);
+  connect(entry, { network });
+  await welcomed(network, [a]);
+  network.end.say(frame(types.nodes, write().uint(1).text(b)), frame(unknownType, write()));
+  assert.deepEqual(await dialled(network), [entry, b, a]);
+  network.end.open();
+  const [hello] = network.end.sent(types.hello);
+  const features = hello.uint();
+  for (const skipped of ["text", "text", "text", "text", "text", "text", "time", "bytes", "uint", "flags"]) hello[skipped]();
+  assert.deepEqual({ features, taken: hello.uint() }, { features: 1, taken: 1 });
 });
 
 test("a login token goes to no node that is not verified, as a standby or by a redirect", async () => {

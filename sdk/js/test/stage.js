@@ -7,7 +7,7 @@ import { Reader } from "../dist/wire/reader.js";
 import { frame, write } from "../dist/wire/writer.js";
 
 export { frame, write };
-export const types = { ping: 2, hello: 16, welcome: 17, answer: 18, entered: 19, commit: 20, removed: 21, redirect: 27, join: 64, update: 66 };
+export const types = { ping: 2, hello: 16, welcome: 17, answer: 18, entered: 19, commit: 20, removed: 21, redirect: 27, nodes: 30, join: 64, update: 66 };
 const settle = () => new Promise(setImmediate);
 
 /** The server's end of a socket. */

@@ -19,6 +19,8 @@ namespace Tandem.Sessions
         // Two nodes whose directories lag can point at each other for a moment.
         const int PromptRedirects = 3, ResumeRetries = 2, MostFormer = 3;
         const long RedirectPause = 250 * Nanos.Milli, RedialPause = Nanos.Second;
+        // The feature bit that asks for Nodes frames.
+        const long HearsNodes = 1;
 
         readonly byte[] introduction, secret;
         ILink link;
@@ -39,7 +41,7 @@ namespace Tandem.Sessions
             heardAt = polledAt = now;
             try
             {
-                introduction = new Writer().Uint(0).Text(string.IsNullOrEmpty(options.App) ? "demo" : options.App)
+                introduction = new Writer().Uint(HearsNodes).Text(string.IsNullOrEmpty(options.App) ? "demo" : options.App)
                     .Text(options.Version).Text(options.Name).Text(options.HostKey).Text(options.Identity).ToArray();
                 Approach = new Approach(network, here = entry = new Address(address), options.Transport);
                 SetToken(options.Token);
@@ -149,13 +151,11 @@ namespace Tandem.Sessions
 
         void TakeWelcome(long now, Reader r)
         {
-            r.Bits(); // features, of which this client offers none
+            r.Bits(); // features, none of which changes what this client sends
             long pinged = r.Time(), came = r.Time(), answered = r.Time();
             Limits = Limits.Read(ref r);
             long newTenure = (long)r.Bits(), newClock = (long)r.Bits();
-            List<string> named = r.Texts();
-            former = nodes.Concat(former).Except(named).Take(MostFormer).ToList();
-            nodes = named;
+            Learn(r.Texts());
             var greeting = new Greeting { Account = r.Text(), Region = r.Text() };
             for (int left = r.Count(); left > 0; left--) greeting.Regions.Add(new Region(r.Text(), r.Text()));
 
@@ -179,6 +179,12 @@ namespace Tandem.Sessions
             ticket = null;
             redirects = 0;
             welcomed = resumes = true;
+        }
+
+        void Learn(List<string> named)
+        {
+            former = nodes.Concat(former).Except(named).Take(MostFormer).ToList();
+            nodes = named;
         }
 
         void TakeRedirect(long now, Reader r)

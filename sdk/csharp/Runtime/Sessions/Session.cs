@@ -121,6 +121,7 @@ namespace Tandem.Sessions
         {
             if (type == FrameType.Redirect) TakeRedirect(now, body);
             else if (!welcomed) TakeWelcome(now, type == FrameType.Welcome ? body : throw Reader.Malformed());
+            else if (type == FrameType.Nodes) Learn(body.Texts());
             else
             {
                 if (type == FrameType.Entered) seated = Outbox.Visit;

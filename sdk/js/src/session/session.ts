@@ -34,6 +34,8 @@ export interface Options {
   network?: Network;
 }
 
+/** The feature bit that asks for Nodes frames. */
+const hearsNodes = 1;
 const redialPause = 1000;
 const redialPatience = 4000;
 /** Two nodes whose directories lag can point at each other for a moment. */
@@ -69,7 +71,7 @@ export class Session {
   #race?: Race;
   #here!: Place;
   #nodes: string[] = [];
-  /** Those that only earlier Welcomes named: one that comes during a deploy lacks the nodes that are restarting. */
+  /** Those that only earlier lists named: one that comes during a deploy lacks the nodes that are restarting. */
   #former: string[] = [];
   #links = 0;
   #welcomed = false;
@@ -220,7 +222,7 @@ export class Session {
     };
     const { app, version, name, hostKey, identity, token } = this.options;
     const log = this.#log;
-    const hello = write().uint(0).text(app || "demo").text(version).text(name).text(hostKey).text(identity).text(token)
+    const hello = write().uint(hearsNodes).text(app || "demo").text(version).text(name).text(hostKey).text(identity).text(token)
       .time(now).bytes(this.#secret).uint(++this.#links).flags(this.#resumes).uint(this.pulse.taken, log.first).raw(this.#tenure)
       .bytes(this.#ticket).uint(log.first + log.frames.length, this.asked, this.#seated);
     for (const bytes of [frame(Frame.Hello, hello), ...log.frames]) link.write(bytes);
@@ -229,6 +231,7 @@ export class Session {
   #takeFrame(now: number, type: Frame, body: Uint8Array): void {
     if (type === Frame.Redirect) return this.#trying(() => this.#takeRedirect(now, new Reader(body)));
     if (!this.#welcomed) return type === Frame.Welcome ? this.#takeWelcome(now, new Reader(body)) : malformed();
+    if (type === Frame.Nodes) return this.#takeNodes(new Reader(body));
     if (type === Frame.Entered) this.#seated = this.outbox.visit;
     if (type === Frame.Removed) this.#seated = 0;
     this.inbox.add(type, body);
@@ -253,9 +256,7 @@ export class Session {
     const pong = [r.time(), r.time(), r.time()] as const;
     this.limits.told = r.list(() => r.uint());
     const [tenure, clockId] = [r.opaque(), r.opaque()];
-    const nodes = r.list(() => r.text());
-    this.#former = [...this.#nodes, ...this.#former].filter((address) => !nodes.includes(address)).slice(0, mostFormer);
-    this.#nodes = nodes;
+    this.#takeNodes(r);
     const greeting = { account: r.text(), region: r.text(), regions: r.list((): [string, string] => [r.text(), r.text()]) };
     if (this.greeting) {
       if (!sameNumbers(tenure, this.#tenure)) this.inbox.add(Frame.Redirect, nothing);
@@ -272,6 +273,12 @@ export class Session {
     this.clock.observe(now, ...pong);
     this.pulse.doubt();
     this.outbox.resend();
+  }
+
+  #takeNodes(r: Reader): void {
+    const nodes = r.list(() => r.text());
+    this.#former = [...this.#nodes, ...this.#former].filter((address) => !nodes.includes(address)).slice(0, mostFormer);
+    this.#nodes = nodes;
   }
 
   #takeDatagram(now: number, datagram: Reader): void {

@@ -3,6 +3,7 @@
 export const enum Frame {
   Streams = 1, Ping, Pong, Cast, Delivered, Seen,
   Hello = 16, Welcome, Answer, Entered, Commit, Removed, Reset, Page, Unwatch, Inherited, Reply, Redirect,
+  Nodes = 30,
   Join = 64, Leave, Update, List,
   Save = 96, Export, ListSaves, ReadSave, DeleteSave,
   Submit = 104, ListScores, FetchGhost,
