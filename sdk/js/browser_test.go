@@ -18,6 +18,9 @@ const (
 		WebTransportDatagramDuplexStream.prototype.createWritable = get;
 	}`
 	neverReady = `Object.defineProperty(WebTransport.prototype, "ready", {value: new Promise(() => {})})`
+	keepLane   = `window.WebTransport = class extends WebTransport {
+		constructor(...offer) { super(...offer); window.lane = this.datagrams; }
+	}`
 	// The example's first orb is at (480, 470).
 	goToOrb = `{
 		const canvas = document.querySelector("canvas"), zoom = canvas.clientWidth / canvas.width;
@@ -41,8 +44,10 @@ func TestTheExampleIsPlayedInChromiumOverBothTransports(t *testing.T) {
 	}
 	// With no WebSocket to fall back on, a busy machine cannot decide the race.
 	const noWebSocket = "delete window.WebSocket"
-	ada, bo, cy := open("Ada", "webtransport", noWebSocket), open("Bo", "websocket", neverReady), open("Cy", "webtransport", noWebSocket, likeSafari)
+	ada, bo, cy := open("Ada", "webtransport", noWebSocket, keepLane), open("Bo", "websocket", neverReady), open("Cy", "webtransport", noWebSocket, likeSafari)
 
+	ada.WaitFor(`lane.outgoingMaxAge === 250 &&
+		["incoming", "outgoing"].every((way) => (lane[way + "MaxBufferedDatagrams"] ?? lane[way + "HighWaterMark"]) === 256)`)
 	ada.Eval("client.reconnect()", nil)
 	cy.Eval(goToOrb, nil)
 	cy.Eval(`room.me.set("long", "🐶".repeat(16000))`, nil)

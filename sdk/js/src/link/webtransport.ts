@@ -6,6 +6,10 @@ import type { Place, Socket, SocketEvents } from "./network.js";
 
 const offerVersion = 1;
 const closingTime = 1000;
+/** Chromium keeps one datagram each way by default, and so drops those that come during a frame. */
+const keptDatagrams = 256;
+/** When the browser drops a datagram that it has not sent. */
+const staleDatagram = 250;
 
 type Outlet = WritableStreamDefaultWriter<Uint8Array>;
 
@@ -48,6 +52,11 @@ export function openWebTransport(place: Place, events: SocketEvents): Socket {
     await session.ready;
     const both = await session.createBidirectionalStream();
     const lane: WebTransportDatagramDuplexStream & { createWritable?(): WritableStream } = session.datagrams;
+    for (const way of ["incoming", "outgoing"]) {
+      const newerName = `${way}MaxBufferedDatagrams`;
+      Reflect.set(lane, newerName in lane ? newerName : `${way}HighWaterMark`, keptDatagrams);
+    }
+    lane.outgoingMaxAge = staleDatagram;
     stream = both.writable.getWriter();
     // Safari has only the first, and the others only the second.
     datagrams = (lane.createWritable?.() ?? lane.writable).getWriter();
