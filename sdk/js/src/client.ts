@@ -56,7 +56,7 @@ export class Client {
   readonly requests: Requests;
   readonly #session: Session;
   readonly #reception: Reception;
-  readonly #events = new Emitter<ClientEvents>();
+  readonly #events = new Emitter<ClientEvents>({ connected: [], reconnecting: [], closed: [] });
   readonly #finished: Promise<void>;
   #finish!: () => void;
   #cancelTimer?: () => void;

@@ -25,6 +25,13 @@ test("handlers that are added after a join hear what was there", async () => {
   assert.deepEqual([names, room.get("level")], [[["Ada", true], ["Bo", true]], 3]);
 });
 
+test("a misspelt event is refused", async () => {
+  const { client, room } = await enter();
+  for (const [source, type] of [[room, "playerJoin"], [room, "toString"], [client, "playerJoined"]]) {
+    assert.throws(() => source.on(type, assert.fail), { code: "bad_request", message: new RegExp(`no event "${type}"`) });
+  }
+});
+
 test("once a game polls, the room changes only inside poll", async () => {
   const { stage, server, client, room } = await enter();
   client.poll();

@@ -43,7 +43,11 @@ export class Replica {
   readonly placements = new Map<string, Keyed>();
 
   readonly room: Room = new Room(this);
-  readonly events = new Emitter<RoomEvents>();
+  readonly events = new Emitter<RoomEvents>({
+    peerJoined: [], peerLeft: [], peerAway: [], peerBack: [], playerJoined: [], playerLeft: [], hostChanged: [], propertyChanged: [],
+    spawned: [], despawned: [], ownerChanged: [], lockChanged: [], zoneChanged: [], sightChanged: [], streamed: [], claimed: [],
+    released: [], received: [], roundStarted: [], settingsChanged: [], reset: [], closed: [], refused: [], badValue: [], polled: [],
+  });
   readonly updates: Updates = new Updates(this);
   readonly errands: Errands = new Errands(this);
   readonly streams: Streams;
