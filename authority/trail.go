@@ -60,12 +60,26 @@ func (t *trailCoder) rows(k *kind, differences []int64) {
 	}
 }
 
+func newTrailWriter(b []byte) trailCoder { return trailCoder{coder: rangecode.NewWriter(b)} }
+
+func (t *trailCoder) write(k *kind, id ID, differences []int64) {
+	t.more.Code(&t.coder, true)
+	t.id(id)
+	t.ticks.Code(&t.coder, int64(len(differences)/k.width))
+	t.rows(k, differences)
+}
+
+func (t *trailCoder) finish() []byte {
+	t.more.Code(&t.coder, false)
+	return t.coder.Finish()
+}
+
 // appendTrails writes the trails of as many of the entities as fit, back to a tick.
 func (h *keep) appendTrails(b []byte, ids []ID, oldest int64) []byte {
 	if len(ids) == 0 {
 		return b
 	}
-	t := trailCoder{coder: rangecode.NewWriter(b)}
+	t := newTrailWriter(b)
 	var differences []int64
 	for _, id := range ids[:min(len(ids), mostTrails)] {
 		if written := t.coder; len(written.Finish()) > trailBytes {
@@ -83,13 +97,9 @@ func (h *keep) appendTrails(b []byte, ids []ID, oldest int64) []byte {
 				differences = append(differences, (n-newest[field])*int64(bit(!k.hidden[field])))
 			}
 		}
-		t.more.Code(&t.coder, true)
-		t.id(id)
-		t.ticks.Code(&t.coder, int64(len(differences)/k.width))
-		t.rows(k, differences)
+		t.write(k, id, differences)
 	}
-	t.more.Code(&t.coder, false)
-	return t.coder.Finish()
+	return t.finish()
 }
 
 // readTrails calls take with each entity's differences, the latest tick's first.
