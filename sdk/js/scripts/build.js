@@ -1,13 +1,22 @@
 // Checks the types, and builds dist: a module for each source file, and all of them in one minified file.
 
-import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { buildSync } from "esbuild";
 import { minify } from "terser";
+import { internalNames } from "./internal-names.js";
+
+const ts = createRequire(import.meta.url)("typescript");
 
 process.chdir(`${import.meta.dirname}/..`);
 rmSync("dist", { recursive: true, force: true });
-if (spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" }).status !== 0) process.exit(1);
+const config = ts.parseJsonConfigFileContent(JSON.parse(readFileSync("tsconfig.json", "utf8")), ts.sys, ".");
+const program = ts.createProgram(config.fileNames, config.options);
+const faults = [...config.errors, ...program.emit().diagnostics];
+if (faults.length) {
+  console.error(ts.formatDiagnostics(faults, ts.createCompilerHost(config.options)));
+  process.exit(1);
+}
 // The client writes these classes' fields. A game that did would change only its own copy, so its compiler refuses.
 for (const file of ["dist/client.d.ts", "dist/room/peer.d.ts", "dist/room/object.d.ts"]) {
   const seal = (body) => body.replace(/^ {4}(?=\w+\??:)/gm, "$&readonly ");
@@ -16,4 +25,5 @@ for (const file of ["dist/client.d.ts", "dist/room/peer.d.ts", "dist/room/object
 copyFileSync("../../LICENSE", "LICENSE");
 // Terser names variables alike from one function to the next, which compresses a kilobyte better than esbuild's way.
 const [bundle] = buildSync({ entryPoints: ["src/index.ts"], bundle: true, minify: true, format: "esm", target: "es2023", write: false }).outputFiles;
-writeFileSync("dist/tandem.min.js", (await minify(bundle.text, { module: true, ecma: 2020 })).code);
+const properties = { regex: new RegExp(`^(${internalNames(program).join("|")})$`), builtins: true };
+writeFileSync("dist/tandem.min.js", (await minify(bundle.text, { module: true, ecma: 2020, mangle: { properties } })).code);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { field, fromListing, leaderboard, message, roomProperty, syncInputs, track, Value } from "../dist/index.js";
+import { field, fromListing, leaderboard, message, roomProperty, syncInputs, track, Value } from "../dist/tandem.min.js";
+import * as modules from "../dist/index.js";
 import { encode } from "../dist/wire/encode.js";
 import { InputSender } from "../dist/input/sender.js";
 import { Receiver } from "../dist/motion/receiver.js";
@@ -139,11 +140,11 @@ test("streams leave once a beat, however often they are written", async () => {
 
 test("a new owner of a synced body carries on from the last one's", async () => {
   const { stage, server, room } = await enter();
-  const rules = { body: { x: field.float() }, input: { right: field.bool() }, step: (body, { right }) => (body.x += right / 60), pose: (position) => ({ position }) };
-  const dogs = syncInputs(room, "dog", rules);
+  const rules = ({ float, bool }) => ({ body: { x: float() }, input: { right: bool() }, step: (body, { right }) => (body.x += right / 60), pose: (position) => ({ position }) });
+  const dogs = syncInputs(room, "dog", rules(field));
   server.say(commit(3, spawned(5, 3)));
   let packet;
-  new InputSender(rules, (bytes) => (packet = bytes)).set(0, { right: true });
+  new InputSender(rules(modules.field), (bytes) => (packet = bytes)).set(0, { right: true });
   server.events.message(streamed(5, 1, packet));
   await stage.run(1000);
   const dog = room.object(5);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connect } from "../dist/index.js";
+import { connect } from "../dist/tandem.min.js";
 import { Bypass } from "../dist/link/bypass.js";
 import { Reader } from "../dist/wire/reader.js";
 import { frame, Stage, types, write } from "./stage.js";

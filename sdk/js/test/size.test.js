@@ -7,7 +7,7 @@ import * as tandem from "../dist/index.js";
 
 const target = 25000;
 /** No goal: it is a little over the last measurement, so that growth is noticed. */
-const alarm = 33000;
+const alarm = 32200;
 
 const movement = ["track", "fromAngle", "toAngle", "syncInputs", "field"];
 const gzipped = (code) => gzipSync(code, { level: 9 }).length;

@@ -1,6 +1,6 @@
 // A network in virtual time, on which a test plays the server.
 
-import { connect, TandemError } from "../dist/index.js";
+import { connect, TandemError } from "../dist/tandem.min.js";
 import { encode } from "../dist/wire/encode.js";
 import { assembler } from "../dist/session/inbox.js";
 import { Reader } from "../dist/wire/reader.js";
@@ -51,6 +51,7 @@ class End {
 export class Stage {
   ends = [];
   hiddenTab = false;
+  connect = connect;
   #now = 0;
   #timers = new Set();
 
@@ -81,7 +82,7 @@ export class Stage {
 
   /** Connects Ada, who is peer 1 and the host, to a room that also has Bo, who is peer 3. */
   async enter(address = "localhost:7777", spoil = (bytes) => bytes) {
-    const client = connect(address, { network: this });
+    const client = this.connect(address, { network: this });
     const joining = client.create("Dogs");
     await this.run();
     this.end.open();

@@ -51,7 +51,8 @@ export function openWebTransport(place: Place, events: SocketEvents): Socket {
     session.closed.catch(ignore);
     await session.ready;
     const both = await session.createBidirectionalStream();
-    const lane: WebTransportDatagramDuplexStream & { createWritable?(): WritableStream } = session.datagrams;
+    // The quotes keep the build from shortening the name.
+    const lane: WebTransportDatagramDuplexStream & { "createWritable"?(): WritableStream } = session.datagrams;
     for (const way of ["incoming", "outgoing"]) {
       const newerName = `${way}MaxBufferedDatagrams`;
       Reflect.set(lane, newerName in lane ? newerName : `${way}HighWaterMark`, keptDatagrams);
