@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,6 +131,7 @@ func restoreBackup(cmd *cobra.Command, c *config.Config, path string, force bool
 	if newKey && !force && (err != nil || present != udp.Key{}) {
 		return fmt.Errorf("%s has another server key; give an empty --data, or --force to replace it", c.Store.Data)
 	}
+	c.Store.Budget = math.MaxInt64 // that is for players: the backup of a full store holds more
 	kept, err := natsstore.Open(cmd.Context(), c.Store)
 	if errors.Is(err, natsstore.ErrInUse) {
 		return fmt.Errorf("%w; stop the server first", err)

@@ -63,6 +63,7 @@ func TestABackupGoesFromAnEmbeddedStoreToAnOutsideOneAndBack(t *testing.T) {
 	if _, err := os.Stat(filepath.Join("new", "store")); err == nil {
 		t.Error("a refused restore made a store")
 	}
+	t.Setenv("TANDEM_STORE_BYTES", "1000000") // less than the backup holds
 	says("restored "+contents, "restore", "--data", "new", "--force", "second")
 	says("wrote third: "+contents, "backup", "--data", "new", "third")
 }

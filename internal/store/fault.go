@@ -13,7 +13,7 @@ func Fault(doing string, err error) *fault.Error {
 		return typed
 	}
 	if errors.Is(err, ErrFull) {
-		return fault.New(fault.Unavailable, "the server cannot %s, because its disk is full", doing)
+		return fault.New(fault.Unavailable, "the server cannot %s, because its disk is full or its store has reached store_bytes", doing)
 	}
 	return fault.New(fault.Unavailable, "the server cannot %s now, because its storage does not answer; try again soon", doing)
 }
