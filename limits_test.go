@@ -325,3 +325,27 @@ func TestHeavyRoomsCannotTakeANodesMemoryFromLightOnes(t *testing.T) {
 		t.Errorf("once the heavy room had ended, the light one got %v", err)
 	}
 }
+
+func TestAMatchGoesOnWhileAnotherRoomHoldsTheNodesMemory(t *testing.T) {
+	w := worldWith(t, map[string]int{"total_room_bytes": 100 << 16, "property_bytes": 4 << 20, "peer_bytes_per_second": 16 << 20})
+	ada, bo, _ := w.trio()
+	chat.Handle(ada.Room, func(_ tandem.Peer, line string) { level.Set(ada.Room, line) })
+	succeeds(t, level.Set(ada.Room, "park"))
+	succeeds(t, tandem.RoomProperty[[]byte]("map").Set(ada.Room, make([]byte, 10_000))) // so it is no light room
+	hoard := w.enter("Di", "hoard", usual)
+	succeeds(t, tandem.RoomProperty[[]byte]("junk").Set(hoard.Room, make([]byte, 50<<16)))
+
+	for range 3 {
+		succeeds(t, chat.Send(bo.Room, tandem.Host, "cave"))
+		w.Run(time.Second)
+	}
+	same(t, "the level", level.Get(bo.Room), "cave")
+
+	grown := 0
+	for grown < 100 && tandem.PlayerProperty[int](fmt.Sprint(grown)).Set(bo.Me(), 1).Wait(ctx) == nil {
+		grown++
+	}
+	if grown > 2 {
+		t.Errorf("the room grew by %d properties, one at a time", grown)
+	}
+}

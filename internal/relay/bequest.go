@@ -12,7 +12,7 @@ func (s *Session) bequeath(_ time.Duration, request *protocol.Bequeath) *fault.E
 	if s.room == nil {
 		return errNotInRoom()
 	}
-	if growth := len(request.State) - len(s.room.state.Bequest.State); growth > 0 && s.room.weight+growth > s.loop.node.heaviestRoom() {
+	if growth := len(request.State) - len(s.room.state.Bequest.State); growth > 0 && s.room.weight+growth > s.room.heaviest() {
 		return room.ErrTooHeavy(s.limits())
 	}
 	err := s.room.state.Bequeath(s.limits(), s.peer, room.Bequest{Term: request.Term, State: request.State})

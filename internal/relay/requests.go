@@ -186,7 +186,7 @@ func (s *Session) update(now time.Duration, request *protocol.Update) *fault.Err
 	}
 	state := s.room.state
 	term, work, spectated := state.Term, state.Work, s.inState.Spectates()
-	outcome, err := state.DecideWithin(s.limits(), s.loop.node.heaviestRoom(), s.peer, &request.Update)
+	outcome, err := state.DecideWithin(s.limits(), s.room.heaviest(), s.peer, &request.Update)
 	s.charge(now, max(len(request.Ops), len(outcome.Changes), 1)-1+(state.Work-work)/workPerRequest, 0)
 	if err != nil {
 		return err

@@ -38,8 +38,8 @@ type liveRoom struct {
 	origin time.Duration
 	// seats is what the room counts for in its loop's load and in its phase.
 	seats, phase int
-	// weight is its part of the node's roomWeight.
-	weight int
+	// weight is its part of the node's roomWeight. It may grow to granted, however full the node is.
+	weight, granted int
 }
 
 // A seat is a session's place in a room. The zero seat is in none.

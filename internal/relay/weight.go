@@ -19,7 +19,20 @@ func (n *Node) heaviestRoom() int {
 	return math.MaxInt
 }
 
-func (r *liveRoom) reweigh() { r.setWeight(r.state.Weight(r.loop.node.limits)) }
+// heaviest is the weight to which this room may grow now.
+func (r *liveRoom) heaviest() int { return max(r.loop.node.heaviestRoom(), r.granted) }
+
+// reweigh also grants some leeway, since even a match that does not grow has messages on their way
+// to its host and objects that come and go. While the room may not grow, its grant only falls.
+func (r *liveRoom) reweigh() {
+	const leewayShare = 1 << 16
+	node := r.loop.node
+	weight := r.state.Weight(node.limits)
+	if grant := weight + node.limits[limits.TotalRoomBytes]/leewayShare; r.granted == 0 || grant < r.granted || weight <= node.heaviestRoom() {
+		r.granted = grant
+	}
+	r.setWeight(weight)
+}
 
 func (r *liveRoom) setWeight(weight int) {
 	if weight != r.weight {
