@@ -24,8 +24,8 @@ type Pawns struct {
 	change *tandem.Request
 }
 
-// NewPawns takes charge of this peer's objects of a kind. They are spawned with these options, but always
-// locked, and never with Key, ForHost or Keep.
+// NewPawns takes charge of this peer's objects of a kind, but not of the host's role's, such as bots. They are
+// spawned with these options, but always locked, and never with Key, ForHost or Keep.
 func NewPawns(room *tandem.Room, kind string, options tandem.SpawnOptions) *Pawns {
 	options.Locked, options.Key, options.ForHost, options.Keep = true, "", false, false
 	return &Pawns{room: room, kind: kind, options: options}
@@ -38,7 +38,7 @@ func (p *Pawns) Mine() []Pawn {
 	var spare []tandem.Object
 	lacking := slices.Clone(p.room.Self().Players())
 	for object := range p.room.Objects() {
-		if !object.Mine() || object.Kind() != p.kind {
+		if !object.Mine() || object.ForHost() || object.Kind() != p.kind {
 			continue
 		}
 		if i := slices.Index(lacking, p.PlayerOf(object)); i >= 0 {
@@ -66,7 +66,7 @@ func (p *Pawns) Mine() []Pawn {
 
 // PlayerOf is whose pawn an object is, on any peer. It does not exist if that player has left, or is not one of the owner's.
 func (p *Pawns) PlayerOf(object tandem.Object) tandem.Player {
-	if player := p.room.Player(pawnOf.Get(object)); player.Peer() == object.Owner() {
+	if player := p.room.Player(pawnOf.Get(object)); player.Peer() == object.Owner() && !object.ForHost() {
 		return player
 	}
 	return p.room.Player(0)

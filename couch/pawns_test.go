@@ -45,3 +45,22 @@ func TestEachPlayerHasOnePawnThroughDropInsRoundsAndAnImpostor(t *testing.T) {
 	ada.Spawn("decoy", tandem.SpawnOptions{With: []tandem.Initial{tandem.ObjectProperty[tandem.PlayerID]("couch/player").With(bo.Me().ID())}})
 	bosView(`["" "Ada" "Bo"]`)
 }
+
+func TestPawnsLeaveTheHostsBotsAloneAndRestOnceTheRoomIsLeft(t *testing.T) {
+	sim := tandemtest.New(t, tandemtest.Options{})
+	ada := sim.Connect(tandem.Options{Name: "Ada"})
+	room, err := ada.Create("den", tandem.RoomOptions{}).Wait(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	pawns := couch.NewPawns(room, "hero", tandem.SpawnOptions{})
+	ada.OnFrame(func() { pawns.Mine() })
+	tandem.On(room, func(e tandem.Refused) { t.Error(e.Err) })
+	bot, _ := room.Spawn("hero", tandem.SpawnOptions{ForHost: true}).Wait(t.Context())
+	sim.Run(time.Second)
+	if !bot.Exists() || pawns.PlayerOf(bot).Exists() || len(pawns.Mine()) != 1 {
+		t.Errorf("the bot exists: %t, as %q's; Ada has %d pawns", bot.Exists(), pawns.PlayerOf(bot).Name(), len(pawns.Mine()))
+	}
+	room.Leave()
+	sim.Run(time.Second)
+}
