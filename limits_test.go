@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/tandemtest"
 )
 
 var (
@@ -348,4 +349,28 @@ func TestAMatchGoesOnWhileAnotherRoomHoldsTheNodesMemory(t *testing.T) {
 	if grown > 2 {
 		t.Errorf("the room grew by %d properties, one at a time", grown)
 	}
+}
+
+func TestRoomsCreatedAtOnceCannotPassANodesMemory(t *testing.T) {
+	w := world{tandemtest.New(t, tandemtest.Options{Seed: 1, Nodes: 1, Limits: map[string]int{"total_room_bytes": 400_000}}), t}
+	ada := w.join("Ada")
+	succeeds(t, tandem.RoomProperty[[]byte]("map").Set(ada.Room, make([]byte, 60_000)))
+	file := result(t, ada.Export())
+	var hoarders []*tandemtest.Client
+	for range 8 {
+		hoarders = append(hoarders, w.connect("Di"))
+	}
+	created := 0
+	for _, hoarder := range hoarders {
+		hoarder.Create("", tandem.RoomOptions{Saved: file}).Then(func(_ *tandem.Room, err error) {
+			if err == nil {
+				created++
+			} else if !errors.Is(err, tandem.ErrLimitReached) {
+				t.Error(err)
+			}
+		})
+	}
+	w.settle()
+	same(t, "the rooms created", created, 3)
+	w.enter("Bo", "light", usual)
 }

@@ -157,8 +157,8 @@ func (s *Session) create(now time.Duration, join *pendingJoin) (bool, *fault.Err
 	if state == nil {
 		state, at, err = firstState(node.limits, s.party(join.Join), join.Join)
 	}
-	if err == nil && state.Weight(node.limits) > node.heaviestRoom() {
-		err = room.ErrTooHeavy(node.limits)
+	if err == nil {
+		err = node.checkNewRoom(state)
 	}
 	if err != nil {
 		node.directory.Abandon(now, &s.seeker, join.Join)

@@ -132,11 +132,16 @@ func (s *Session) createKept(now time.Duration, join *pendingJoin, state *room.S
 			}
 			return
 		}
+		tooHeavy := l.node.checkNewRoom(state) // others may have opened while the store answered
 		r := l.openRoom(l.now-at, hold.Entry, state)
 		r.keep(hold, lobby.HashPassword(join.Password))
-		if s.ended {
+		switch {
+		case s.ended:
 			r.close()
-		} else {
+		case tooHeavy != nil:
+			r.close()
+			s.settleJoin(l.now, tooHeavy)
+		default:
 			s.settleJoin(l.now, s.found(r, join.Join))
 		}
 		hold.SetOpen(true)

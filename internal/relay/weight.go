@@ -3,7 +3,9 @@ package relay
 import (
 	"math"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/room"
 )
 
 // heaviestRoom is the weight to which a room may grow now. The second half of the budget is kept for
@@ -17,6 +19,13 @@ func (n *Node) heaviestRoom() int {
 		return most / lightShare
 	}
 	return math.MaxInt
+}
+
+func (n *Node) checkNewRoom(state *room.State) *fault.Error {
+	if state.Weight(n.limits) > n.heaviestRoom() {
+		return room.ErrTooHeavy(n.limits)
+	}
+	return nil
 }
 
 // heaviest is the weight to which this room may grow now.
