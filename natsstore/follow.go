@@ -207,9 +207,8 @@ func (w *follower) tell(ctx context.Context, m message) error {
 	entry := store.Entry{Key: w.store.keyOf(w.bucket, m.Subject), Revision: m.Sequence.written()}
 	h, err := parseHead(m.Data)
 	if err != nil {
-		w.store.log.Error("skipped a stored value", "bucket", w.bucket, "key", entry.Key, "error", err)
-		w.last = m.Sequence
-		return nil
+		// It is told as empty. Whoever took it for absent would sweep away what it names.
+		w.store.log.Error("a stored value cannot be read", "bucket", w.bucket, "key", entry.Key, "error", err)
 	}
 	if entry.Value, err = w.store.value(ctx, w.bucket, entry.Key, h); errors.Is(err, errDamaged) {
 		// A later write has removed the chunks, and is told instead.

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"strconv"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
 )
 
@@ -56,11 +56,11 @@ func (h head) encode() []byte {
 var errDamaged = errors.New("the stored value is damaged")
 
 func parseHead(data []byte) (head, error) {
-	if len(data) < 2 {
-		return head{}, errDamaged
+	if err := fault.NewerFormat("the stored value", data, headVersion); err != nil {
+		return head{}, err
 	}
-	if data[0] != headVersion {
-		return head{}, newerFormat(strconv.Itoa(int(data[0])))
+	if len(data) < 2 || data[0] != headVersion {
+		return head{}, errDamaged
 	}
 	h, rest := head{kind: headKind(data[1])}, data[2:]
 	switch {

@@ -109,9 +109,14 @@ func (b *Ban) layout(c *wire.Codec) {
 	}
 }
 
+func newerBan(value []byte) *fault.Error { return fault.NewerFormat("the stored ban", value, version) }
+
 func (b *Ban) decode(value []byte) error {
+	if err := newerBan(value); err != nil {
+		return err
+	}
 	if len(value) == 0 || value[0] != version {
-		return fmt.Errorf("it is not in format %d; upgrade the server", version)
+		return fmt.Errorf("it is not in format %d", version)
 	}
 	if err := wire.Decode(value[1:], b.layout); err != nil {
 		return err

@@ -71,6 +71,21 @@ func TestABanEndsWhenItIsLiftedOrItsTimeIsUp(t *testing.T) {
 	}
 }
 
+func TestALaterVersionsBanAsksForAnUpgradeAndStays(t *testing.T) {
+	s, eve := new(store.Memory), Ban{Subject: Subject{Account: "eve"}, Until: noon}
+	l := open(t, s, eve)
+	if _, err := s.Put(t.Context(), store.Bans, eve.key(), []byte{version + 1}, store.Any); err != nil {
+		t.Fatal(err)
+	}
+	if err := l.Add(t.Context(), eve); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("banning her again gives %v", err)
+	}
+	pruning := l.Prune(t.Context(), noon.Add(time.Hour))
+	if entry, err := s.Get(t.Context(), store.Bans, eve.key()); pruning != nil || string(entry.Value) != "\x02" {
+		t.Errorf("the store has %q: %v, %v", entry.Value, pruning, err)
+	}
+}
+
 func FuzzStoredBan(f *testing.F) {
 	f.Add(wire.Encode([]byte{version}, (&Ban{Reason: "cheating", Since: noon}).layout))
 	f.Fuzz(func(t *testing.T, value []byte) {

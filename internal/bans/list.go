@@ -141,13 +141,20 @@ func (l *List) where(fits func(Ban) bool) (found []stored) {
 	return found
 }
 
-// Add stores a ban, in place of any of the same subject. It holds on this node once Add returns.
+// Add stores a ban, in place of any of the same subject but a later release's.
+// It holds on this node once Add returns.
 func (l *List) Add(ctx context.Context, ban Ban) error {
 	if err := ban.check(); err != nil {
 		return err
 	}
 	if l.Len() >= mostBans {
 		return fault.New(fault.LimitReached, "there are %d bans already; lift some, or ban ranges", mostBans)
+	}
+	switch old, err := l.store.Get(ctx, store.Bans, ban.key()); {
+	case errors.Is(err, fault.WrongVersion):
+		return err
+	case newerBan(old.Value) != nil:
+		return newerBan(old.Value)
 	}
 	if _, err := l.store.Put(ctx, store.Bans, ban.key(), wire.Encode([]byte{version}, ban.layout), store.Any); err != nil {
 		return err

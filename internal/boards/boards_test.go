@@ -242,7 +242,7 @@ func TestALaterVersionsRecordIsLeftOutAndNotOverwritten(t *testing.T) {
 	s := new(store.Memory)
 	b, ada := open(t, s), Entrant{Account: "ada"}
 	must(s.Put(t.Context(), store.Scores, coins.scoreKey(ada), []byte{recordVersion + 1}, store.Absent))
-	if _, err := b.Submit(t.Context(), run("ada", 1)); !errors.Is(err, fault.Unavailable) {
+	if _, err := b.Submit(t.Context(), run("ada", 1)); !errors.Is(err, fault.WrongVersion) {
 		t.Errorf("the error is %v", err)
 	}
 	expect(t, b)

@@ -22,10 +22,18 @@ func (b *Boards) Ghost(ctx context.Context, id ID, ghost protocol.GhostID) ([]by
 		return nil, fault.New(fault.NotFound, "board %q has no such ghost; its score may have been beaten, so read the board again", id.Name)
 	case err != nil:
 		return nil, err
-	case len(entry.Value) == 0 || entry.Value[0] != ghostVersion:
-		return nil, errUnreadable("ghost")
+	}
+	if err := newerGhost(entry); err != nil {
+		return nil, err
+	}
+	if len(entry.Value) == 0 || entry.Value[0] != ghostVersion {
+		return nil, errDamaged("ghost")
 	}
 	return entry.Value[1:], nil
+}
+
+func newerGhost(entry store.Entry) *fault.Error {
+	return fault.NewerFormat("the stored ghost", entry.Value, ghostVersion)
 }
 
 func (b *Boards) putGhost(ctx context.Context, id ID, bytes []byte) (protocol.GhostID, error) {
@@ -46,6 +54,6 @@ func (b *Boards) dropGhost(ctx context.Context, id ID, ghost protocol.GhostID) {
 	}
 }
 
-func errUnreadable(what string) error {
-	return fault.New(fault.Unavailable, "the server cannot read the stored %s: it is damaged, or from a later version of the server", what)
+func errDamaged(what string) error {
+	return fault.New(fault.Unavailable, "the stored %s is damaged; the server's operator can delete the score", what)
 }

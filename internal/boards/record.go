@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/wire"
@@ -46,8 +47,13 @@ func (r *record) layout(c *wire.Codec) {
 func (r *record) encode() []byte { return wire.Encode(nil, r.layout) }
 
 func decodeRecord(stored []byte) (r record, err error) {
-	err = wire.Decode(stored, r.layout)
-	return r, err
+	if err := fault.NewerFormat("the stored score", stored, recordVersion); err != nil {
+		return r, err
+	}
+	if wire.Decode(stored, r.layout) != nil {
+		return record{}, errDamaged("score")
+	}
+	return r, nil
 }
 
 func (id ID) direction() string {

@@ -115,10 +115,7 @@ func (b *Boards) read(ctx context.Context, id ID, who Entrant) (record, store.Re
 		return record{}, store.Absent, err
 	}
 	r, err := decodeRecord(entry.Value)
-	if err != nil {
-		return record{}, entry.Revision, errUnreadable("score")
-	}
-	return r, entry.Revision, nil
+	return r, entry.Revision, err
 }
 
 // standing does not wait for the index to be told of best, so nothing can fail

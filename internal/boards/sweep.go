@@ -20,10 +20,15 @@ func (b *Boards) Sweep(ctx context.Context) error {
 	earlier := b.strays
 	b.strays = b.unnamed(keys)
 	for _, key := range keys {
-		if earlier[key] && b.strays[key] {
-			if err := b.config.Store.Delete(ctx, store.Ghosts, key, store.Any); err != nil {
-				return err
-			}
+		if !earlier[key] || !b.strays[key] {
+			continue
+		}
+		// A later release may have other uses for its ghosts.
+		if entry, err := b.config.Store.Get(ctx, store.Ghosts, key); err != nil || newerGhost(entry) != nil {
+			continue
+		}
+		if err := b.config.Store.Delete(ctx, store.Ghosts, key, store.Any); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tandem/tandem/internal/store"
@@ -33,4 +34,15 @@ func TestASweepSparesTheGhostOfALaterVersionsScore(t *testing.T) {
 	sweep(t, b)
 	sweep(t, b)
 	expectGhosts(t, s, 1)
+}
+
+func TestALaterVersionsGhostAsksForAnUpgradeAndIsNotSwept(t *testing.T) {
+	s := new(store.Memory)
+	b := open(t, s)
+	must(s.Put(t.Context(), store.Ghosts, coins.ghostKey(7), []byte{ghostVersion + 1}, store.Absent))
+	sweep(t, b)
+	sweep(t, b)
+	if _, err := b.Ghost(t.Context(), coins, 7); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("the error is %v", err)
+	}
 }

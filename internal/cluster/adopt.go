@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/wire"
@@ -13,7 +14,7 @@ import (
 // Adopt takes a room that no node runs, and returns its checkpoint. It fails with ErrLost
 // if the room is not to be had, and the directory then shows why.
 func (h *Hold) Adopt(ctx context.Context) (Checkpoint, error) {
-	ended, err := h.takeRecord(ctx)
+	taken, ended, err := h.takeRecord(ctx)
 	if errors.Is(err, store.ErrConflict) || errors.Is(err, store.ErrNotFound) {
 		err = h.giveWay(ctx)
 	}
@@ -26,31 +27,35 @@ func (h *Hold) Adopt(ctx context.Context) (Checkpoint, error) {
 			err = h.giveWay(ctx)
 		}
 	}
+	if errors.Is(err, fault.WrongVersion) { // parked again, it is free for a node that can read it
+		err = errors.Join(err, h.putRecord(ctx, taken, 0))
+		h.node.leaveToNewer(h.slot, h.serial)
+	}
 	p.Ended = ended
 	return p, err
 }
 
 // The record is read before its owner's heartbeat. An owner that comes back writes them in
 // the other order, so one of the two compare-and-sets on the record fails.
-func (h *Hold) takeRecord(ctx context.Context) (ended time.Duration, err error) {
+func (h *Hold) takeRecord(ctx context.Context) (taken Notice, ended time.Duration, err error) {
 	believed := h.node.revisionOf(h.slot)
 	entry, err := h.node.Store.Get(ctx, store.Directory, roomKey(h.slot))
 	if errors.Is(err, store.ErrNotFound) {
 		h.node.unlearn(h.slot, believed)
 	}
 	if err != nil {
-		return 0, err
+		return taken, 0, err
 	}
 	r, err := readRecord(entry)
 	if err != nil {
-		return 0, err
+		return taken, 0, err
 	}
 	if ended, err = h.node.lastSign(ctx, r.owner); err != nil {
-		return 0, err
+		return taken, 0, err
 	}
 	r.owner, r.epoch = h.node.id, r.epoch+1
 	h.epoch = r.epoch
-	return ended, h.take(ctx, r, entry.Revision)
+	return r.Notice, ended, h.take(ctx, r, entry.Revision)
 }
 
 // lastSign fails with ErrConflict if another node lives.
@@ -83,10 +88,10 @@ func (h *Hold) takeCheckpoint(ctx context.Context) (p Checkpoint, err error) {
 		if err != nil {
 			return p, err
 		}
-		var stored Checkpoint
+		stored, err := h.node.readCheckpoint(entry.Value)
 		switch {
-		case wire.Decode(entry.Value, stored.layout) != nil:
-			return p, errors.New("its checkpoint is from a later release, which must take the room")
+		case err != nil:
+			return p, err
 		case stored.epoch > h.epoch:
 			return p, ErrLost
 		case stored.epoch == h.epoch && doubts > 0:

@@ -86,6 +86,11 @@ func (h *Hold) giveWay(ctx context.Context) error {
 	if err := h.node.CatchUp(ctx); err != nil {
 		return err
 	}
+	h.node.mu.Lock()
+	defer h.node.mu.Unlock()
+	if err := h.node.unreadable[h.slot]; errors.Is(err, fault.WrongVersion) {
+		return err
+	}
 	return ErrLost
 }
 

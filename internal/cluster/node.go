@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/store"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	Wall func() time.Time
 	// Warn is told of trouble, with keys and values as for slog.
 	Warn func(message string, args ...any)
+	// NewerRoom, if set, refuses the Room of a checkpoint if that is in a later release's format.
+	NewerRoom func(room []byte) *fault.Error
 }
 
 // A Node is one server's part in the cluster. Any goroutine may use it.
@@ -51,6 +54,8 @@ type Node struct {
 	byTag   map[Tag][]*known
 	// busy has the slots that this node holds, or is about to.
 	busy map[lobby.Slot]*Hold
+	// unreadable says why rooms lacks the record in a slot.
+	unreadable map[lobby.Slot]error
 	// strays are checkpoints that had no room at the last sweep.
 	strays  map[string]bool
 	sweptAt time.Duration
@@ -61,6 +66,7 @@ func Join(ctx context.Context, c Config, draw func() lobby.NodeID, directory *lo
 	n := &Node{
 		Config: c, directory: directory, shared: c.Store.Shared(), sweptAt: c.Now(),
 		members: map[lobby.NodeID]*member{}, rooms: map[lobby.Slot]*known{}, byTag: map[Tag][]*known{}, busy: map[lobby.Slot]*Hold{},
+		unreadable: map[lobby.Slot]error{},
 	}
 	var err error
 	if n.follower, err = c.Store.Follow(ctx, store.Directory, n.learn); err != nil {

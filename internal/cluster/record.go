@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/wire"
@@ -81,6 +82,9 @@ func (r *record) layout(c *wire.Codec) {
 }
 
 func readRecord(entry store.Entry) (r record, err error) {
+	if err := fault.NewerFormat("the room's record", entry.Value, formatVersion); err != nil {
+		return r, err
+	}
 	if err = wire.Decode(entry.Value, r.layout); r.Listing.Serial == 0 {
 		r.Listing.Serial = uint64(entry.Revision)
 	}

@@ -20,6 +20,8 @@ type known struct {
 	// orphaned is set while no node runs the room, since orphanedAt.
 	orphaned   bool
 	orphanedAt time.Duration
+	// newer is set once its checkpoint has been found to be a later release's, which must take it.
+	newer bool
 }
 
 // learnRoom is told of this node's own writes twice: by the writer, and by the follower.
@@ -30,6 +32,9 @@ func (n *Node) learnRoom(slot lobby.Slot, entry store.Entry) {
 	}
 	r, err := readRecord(entry)
 	gone := entry.Deleted || err != nil
+	if delete(n.unreadable, slot); gone && !entry.Deleted {
+		n.unreadable[slot] = err
+	}
 	if h := n.busy[slot]; h != nil && h.since != 0 && entry.Revision > h.since && (gone || r.owner != n.id) {
 		h.lost.Store(true)
 	}

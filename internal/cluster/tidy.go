@@ -48,8 +48,11 @@ func (n *Node) Tidy(ctx context.Context) (wake []lobby.Slot) {
 		_ = n.Store.Delete(ctx, store.Directory, nodeKey(m.id), m.revision)
 	}
 	for _, k := range oldest(todo.bury) {
-		if n.Store.Delete(ctx, store.Directory, roomKey(k.slot), k.revision) == nil {
-			_ = n.Store.Delete(ctx, store.Checkpoints, checkpointKey(k.Listing.Serial), store.Any)
+		key := checkpointKey(k.Listing.Serial)
+		if newer, err := n.isNewer(ctx, key); newer {
+			n.leaveToNewer(k.slot, k.Listing.Serial)
+		} else if err == nil && n.Store.Delete(ctx, store.Directory, roomKey(k.slot), k.revision) == nil {
+			_ = n.Store.Delete(ctx, store.Checkpoints, key, store.Any)
 		}
 	}
 	if now >= n.sweptAt+sweepPeriod && n.sweep(ctx) == nil {
@@ -80,7 +83,7 @@ func (n *Node) findChores(now time.Duration) (todo chores) {
 		}
 		n.directory.SetDormant(k.entry, orphan && (k.owner != 0 || now >= k.orphanedAt+parkedListed))
 		switch copied := *k; {
-		case !orphan:
+		case !orphan || k.newer:
 		case now >= k.orphanedAt+k.Patience+forgetAfter:
 			todo.bury = append(todo.bury, &copied)
 		case len(k.Tags) == 0:
@@ -114,9 +117,15 @@ func (n *Node) sweep(ctx context.Context) error {
 	for _, k := range n.rooms {
 		delete(strays, checkpointKey(k.Listing.Serial))
 	}
+	if len(n.unreadable) > 0 { // such a record may name any
+		clear(strays)
+	}
 	n.mu.Unlock()
 	for _, key := range keys {
-		if strays[key] && n.strays[key] {
+		if !strays[key] || !n.strays[key] {
+			continue
+		}
+		if newer, err := n.isNewer(ctx, key); !newer && err == nil {
 			_ = n.Store.Delete(ctx, store.Checkpoints, key, store.Any)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/resend"
@@ -44,11 +45,25 @@ type packedSeat struct {
 	inheritedIn     uint64
 }
 
-func (p *packedRoom) layout(c *wire.Codec) {
+func (p *packedRoom) layoutHead(c *wire.Codec) {
 	c.Time(&p.wall)
 	c.Time(&p.at)
 	c.Time(&p.beat)
 	c.Array(p.password[:])
+}
+
+// newerRoom tells a later release's room from a damaged one, since the state has a version of its own.
+func newerRoom(packed []byte) *fault.Error {
+	var whole []byte
+	_ = wire.Decode(packed, func(c *wire.Codec) { // what is cut short has no version
+		new(packedRoom).layoutHead(c)
+		c.Bytes(&whole)
+	})
+	return room.NewerWhole(whole)
+}
+
+func (p *packedRoom) layout(c *wire.Codec) {
+	p.layoutHead(c)
 	if c.Reading() {
 		p.state = new(room.State)
 	}

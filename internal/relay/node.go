@@ -136,7 +136,9 @@ func NewNode(ctx context.Context, c Config) (*Node, error) {
 		return n, nil
 	}
 	var err error
-	if n.cluster, err = cluster.Join(ctx, *c.Cluster, draw, n.directory); err != nil {
+	joining := *c.Cluster
+	joining.NewerRoom = newerRoom
+	if n.cluster, err = cluster.Join(ctx, joining, draw, n.directory); err != nil {
 		return nil, err
 	}
 	n.id = n.cluster.Self()

@@ -1,6 +1,9 @@
 package room
 
-import "github.com/tandem/tandem/internal/wire"
+import (
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/wire"
+)
 
 // epochJump is more ids, terms or generations than a room issues between two checkpoints
 // or on a node that is cut off. 2^53 holds two million such jumps.
@@ -55,4 +58,10 @@ func (s *State) NextEpoch() {
 		object.Generation += epochJump
 		object.Stream.Sequence, object.moves = 0, streak{}
 	}
+}
+
+// NewerWhole is nil unless a later release's LayoutWhole wrote these bytes.
+func NewerWhole(whole []byte) *fault.Error {
+	r := wire.NewReader(whole)
+	return fault.NewerFormat("the room's state", r.Bytes(), snapshotVersion)
 }

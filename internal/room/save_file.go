@@ -74,10 +74,10 @@ func decodeSave(l *limits.Set, b []byte) (*saveFile, *fault.Error) {
 	switch {
 	case !bytes.HasPrefix([]byte(saveMagic), b[:min(len(b), len(saveMagic))]):
 		return nil, fault.New(fault.BadRequest, "the file is not a Tandem save")
+	case len(b) > len(saveMagic) && b[len(saveMagic)] > saveVersion:
+		return nil, fault.NewerFormat("the save", b[len(saveMagic):], saveVersion)
 	case len(b) < saveHeader:
 		return nil, fault.New(fault.BadRequest, "the save is truncated: it has only %d bytes", len(b))
-	case b[len(saveMagic)] > saveVersion:
-		return nil, fault.New(fault.WrongVersion, "the save has format %d, and this server reads %d; upgrade the server", b[len(saveMagic)], saveVersion)
 	}
 	end := len(b) - saveChecksum
 	switch whole := int64(binary.LittleEndian.Uint32(b[saveHeader-4:])) + int64(saveHeader+saveChecksum); {

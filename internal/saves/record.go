@@ -55,12 +55,11 @@ func (l *Label) record(file []byte) []byte {
 
 // readRecord gives a file that shares the record's bytes.
 func readRecord(record []byte) (label Label, file []byte, err *fault.Error) {
-	r := wire.NewReader(record)
-	version := r.Byte()
-	if version > recordVersion {
-		return Label{}, nil, fault.New(fault.WrongVersion, "the slot has format %d, and this server reads %d; upgrade the server", version, recordVersion)
+	if err := fault.NewerFormat("the slot", record, recordVersion); err != nil {
+		return Label{}, nil, err
 	}
-	if version != recordVersion || wire.Decode(record[1:], label.layout) != nil {
+	r := wire.NewReader(record)
+	if r.Byte() != recordVersion || wire.Decode(record[1:], label.layout) != nil {
 		return Label{}, nil, errDamaged()
 	}
 	r.Bytes()

@@ -72,8 +72,11 @@ func (s Slots) trySave(ctx context.Context, app, owner string, label *Label, fil
 	if err != nil {
 		return err
 	}
-	// A former host's save can be slower than its successor's, which shows all that it does.
-	if there, _, err := readRecord(old.Value); err == nil && there.From.after(label.From) {
+	switch there, _, err := readRecord(old.Value); {
+	case err != nil && err.Code == fault.WrongVersion: // it is not listed, so the player takes the slot for empty
+		return err
+	case err == nil && there.From.after(label.From):
+		// A former host's save can be slower than its successor's, which shows all that it does.
 		return nil
 	}
 	if len(old.Value) > largeRecord {
@@ -122,7 +125,7 @@ func (s Slots) List(ctx context.Context, app, owner string) ([]Label, *fault.Err
 		if parts := store.Parts(key); errors.Is(err, store.ErrNotFound) && len(parts) > 3 {
 			entry, err = s.Store.Get(ctx, store.Saves, store.Key(parts[:3]...)) // it is being saved over
 		}
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
+		if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, fault.WrongVersion) {
 			return nil, store.Fault("list the saves", err)
 		}
 		if label, _, err := readRecord(entry.Value); err == nil {

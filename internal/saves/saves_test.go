@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,6 +112,20 @@ func TestAListingDoesNotReadLargeSaves(t *testing.T) {
 	err := s.Delete(t.Context(), "app", "ada", "one")
 	if keys, _ := s.disk.Keys(t.Context(), store.Saves, ""); err != nil || len(keys) > 0 {
 		t.Errorf("deleting it leaves %q: %v", keys, err)
+	}
+}
+
+func TestALaterVersionsSlotAsksForAnUpgradeAndIsNotSavedOver(t *testing.T) {
+	s := newShelf(t)
+	if _, err := s.disk.Put(t.Context(), store.Saves, keyOf("app", "ada", "one"), []byte{recordVersion + 1}, store.Absent); err != nil {
+		t.Fatal(err)
+	}
+	saving := s.save("older", Moment{}, unfenced)
+	_, loading := s.Load(t.Context(), "app", "ada", "one")
+	for _, err := range []*fault.Error{saving, loading} {
+		if err == nil || err.Code != fault.WrongVersion || !strings.Contains(err.Detail, "upgrade") {
+			t.Errorf("the error is %v", err)
+		}
 	}
 }
 

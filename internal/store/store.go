@@ -71,7 +71,7 @@ type Store interface {
 	// Follow has f called with each key's present entry, returns, and has it called with
 	// every later write and deletion, through outages too. The calls come one at a time,
 	// by rising revision; of several writes to a key, only the last is certain to be told.
-	// f must not call the store.
+	// A value that the store cannot read is told as empty. f must not call the store.
 	Follow(ctx context.Context, b Bucket, f func(Entry)) (Follower, error)
 
 	// Answer has f answer what any node asks of this name, until stop is called.
