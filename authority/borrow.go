@@ -53,7 +53,7 @@ func (c *client) startAsDrawn(r *replica, row []int64) {
 	from := min(c.tick-1, c.stride.from)
 	if r.predictedFrom = max(from, r.known); from > r.known {
 		r.track.dropAfter(from)
-		r.track.put(from, row)
+		c.replicas.put(r, from, row)
 	}
 	if r.drawnAt < float64(r.predictedFrom) {
 		r.drawnAt, r.fade.touched = float64(r.predictedFrom), false

@@ -101,7 +101,7 @@ func (c *catalogue) addKind(of reflect.Type, declared interest, fresh func() uns
 	}
 	k, err := newKind(of, declared)
 	if err == nil {
-		k.index, k.fresh = len(c.kinds), fresh
+		k.index, k.fresh, k.size = len(c.kinds), fresh, int(of.Size())
 		c.kinds, c.kindOf[of] = append(c.kinds, k), k
 	}
 	return err

@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -63,7 +64,7 @@ func newClient(g *game) *client {
 	c := &client{game: g, stats: &g.stats, party: g.pad.party, ledger: ledger{game: g}, log: newCommandLog(g.catalogue)}
 	c.world = newWorld(g.catalogue, c, &g.err)
 	g.bind(c.world)
-	c.replicas = replicas{map[ID]*replica{}, make([][]*replica, len(g.kinds))}
+	c.replicas = replicas{byID: map[ID]*replica{}, byKind: make([][]*replica, len(g.kinds)), mostBytes: cmp.Or(g.options.replicaBytes, mostReplicaBytes)}
 	c.leads = make([]float64, len(c.log))
 	for _, player := range c.party {
 		c.addControl(player, c.party)
@@ -102,7 +103,7 @@ func (c *client) adopt(h *host) {
 				continue
 			}
 			r := c.replicas.add(k, id)
-			r.track.put(f.tick, f.tables[i].row(j))
+			c.replicas.put(r, f.tick, f.tables[i].row(j))
 			r.stale, r.early, r.drawn = true, true, h.stores[i][j].drawn
 		}
 	}

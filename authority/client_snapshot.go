@@ -134,7 +134,7 @@ func (c *client) takeReport(m *report) {
 func (c *client) vouch(id ID, tick int64, row []int64) {
 	r, k := c.replicas.byID[id], c.kind(id)
 	switch {
-	case k == nil || r == nil && len(c.replicas.byID) >= 2*mostEntities:
+	case k == nil || c.replicas.overfull() || r == nil && len(c.replicas.byID) >= 2*mostEntities:
 		return
 	case r == nil:
 		r = c.replicas.add(k, id)
@@ -168,6 +168,7 @@ func (c *client) vouch(id ID, tick int64, row []int64) {
 	_, line := c.party.timeOf(&e, float64(max(c.tick, tick)), c.seen.moment(), c.paused)
 	c.unsettled = c.unsettled || wrong && r.stepped || !r.stepped && line != interpolated && !r.removed
 	r.track.prolong(tick, row)
+	c.replicas.weigh(r)
 	r.known = tick
 }
 
@@ -183,7 +184,7 @@ func (c *client) addTrail(r *replica, tick int64, differences []int64) {
 		for i, n := range c.rows {
 			differences[i] += n
 		}
-		r.track.put(tick-back, differences[:width])
+		c.replicas.put(r, tick-back, differences[:width])
 	}
 }
 

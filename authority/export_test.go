@@ -60,4 +60,48 @@ func (g *game) ForgeHandOver(players int) []byte {
 }
 
 // Receive is as if a peer had sent a payload.
-func (g *game) Receive(from tandem.PeerID, payload []byte) { g.role.receive(from, payload, g.now()) }
+func (g *game) Receive(from tandem.PeerID, payload []byte) { g.receive(from, payload) }
+
+// WithReplicaBytes lowers the memory that a client gives its host's entities.
+func (o Options) WithReplicaBytes(bytes int) Options {
+	o.replicaBytes = bytes
+	return o
+}
+
+// ReplicaBytes is the memory that the tracks of a client take, counted anew.
+func (g *game) ReplicaBytes() (bytes int) {
+	for r := range g.role.(*client).replicas.all {
+		bytes += 8 * (cap(r.track.ticks) + cap(r.track.rows))
+	}
+	return bytes
+}
+
+// ForgeCrowd is a snapshot of so many entities of the first kind, which a player keeps, and which
+// differ from tick to tick.
+func (g *game) ForgeCrowd(tick int64, count int, keeper tandem.PlayerID) []byte {
+	row := make([]int64, g.kinds[0].width)
+	row[playerField], row[headerFields] = int64(keeper), tick
+	entities := make([]snapshot.Entity, count)
+	for i := range entities {
+		entities[i] = snapshot.Entity{ID: 1<<kindShift + uint64(i), Row: row, Must: true}
+	}
+	b := (&report{term: g.term, tick: tick, greeting: true, hash: g.hash, sitting: 1, playing: true, heard: tick}).append(nil)
+	snapshot.NewEncoder(g.wireKinds()).Encode(tick, entities, 0, 1<<24, 1<<24, func(_ int, part []byte) { b = append(b, part...) })
+	return b
+}
+
+// ForgeEffects is a payload of so many of the first type.
+func (g *game) ForgeEffects(tick int64, count int) []byte {
+	one := effect{tick: tick, row: make([]int64, len(g.effects[0].Fields))}
+	return (&report{term: g.term, tick: tick, effects: slices.Repeat([]effect{one}, count)}).appendOverflow(nil)
+}
+
+// ReadCrowdedHandOver reads one with so many entities of the first kind.
+func (g *game) ReadCrowdedHandOver(count int) error {
+	var m handOver
+	m.begin(1, g.kinds)
+	for i := range count {
+		m.tables[0].add(1<<kindShift + ID(i))
+	}
+	return new(handOver).read(m.append(nil, g.catalogue), g.catalogue)
+}

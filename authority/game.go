@@ -107,11 +107,7 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 	g.role, g.term, g.sought = newClient(g), math.MaxUint64, g.net.Replaying()
 	g.remove = []func(){
 		func() { *playing = nil },
-		g.net.OnPayload(func(from tandem.PeerID, payload []byte) {
-			if g.followHost(); g.err == nil {
-				g.role.receive(from, payload, g.now())
-			}
-		}),
+		g.net.OnPayload(g.receive),
 		g.net.BeforeParting(g.part),
 		tandem.On(room, func(tandem.PlayerJoined) { g.followPlayers() }),
 		tandem.On(room, func(tandem.PlayerLeft) { g.followPlayers() }),
@@ -124,6 +120,13 @@ func Play[I any](room *tandem.Room, rules Rules[I], options Options) (*Game[I], 
 		}),
 	}
 	return &Game[I]{g}, nil
+}
+
+func (g *game) receive(from tandem.PeerID, payload []byte) {
+	if g.followHost(); g.err == nil {
+		g.role.receive(from, payload, g.now())
+		g.shed()
+	}
 }
 
 // SetInput gives the input of one of this peer's players, which holds until the next.
@@ -165,6 +168,7 @@ func (g *game) update(enginesTick bool) error {
 	defer func() { g.updating = false }()
 	if g.followHost(); g.err == nil {
 		g.role.update(g.now(), enginesTick)
+		g.shed()
 		// The snapshots that lead up to a seek bring effects from before it.
 		if g.sought {
 			g.herald.waiting = nil

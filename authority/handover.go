@@ -57,11 +57,11 @@ func (m *handOver) read(b []byte, c *catalogue) error {
 	for range r.UintUpTo(mostJoined) {
 		m.joined = append(m.joined, tandem.PlayerID(r.Uint()))
 	}
-	room := uint64(mostEntities)
+	var all census
 	for i := range m.tables {
 		t, id := &m.tables[i], ID(i+1)<<kindShift
-		count := r.UintUpTo(min(room, uint64(r.Len())))
-		room -= count
+		count := r.UintUpTo(uint64(min(all.roomFor(c.kinds[i]), r.Len())))
+		all.add(c.kinds[i], int(count))
 		for j := 0; j < int(count) && r.Err() == nil; j++ {
 			step := ID(r.UintUpTo(1 << kindShift))
 			if id += step; id.kind() != i || step == 0 && j > 0 {

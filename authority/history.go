@@ -87,10 +87,11 @@ func (h *history) record(w *world) {
 
 // restore makes a frame's entities the world's.
 func (w *world) restore(f *frame) {
-	w.count = 0
+	w.count = census{}
 	for i, k := range w.kinds {
 		t := &f.tables[i]
-		w.stores[i], w.count = make(store, len(t.ids)), w.count+len(t.ids)
+		w.stores[i] = make(store, len(t.ids))
+		w.count.add(k, len(t.ids))
 		for j, id := range t.ids {
 			w.stores[i][j] = &record{id: id, kind: k, value: k.fresh()}
 			w.stores[i][j].load(t.row(j))

@@ -20,6 +20,8 @@ type kind struct {
 	fresh  func() unsafe.Pointer
 	// entityAt is the offset of the embedded Entity.
 	entityAt uintptr
+	// size is that of the game's struct.
+	size int
 	// width is the length of a row, and the rest are places in one.
 	width  int
 	place  []int

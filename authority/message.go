@@ -255,7 +255,7 @@ func (m *report) read(r *wire.Reader, c *catalogue) {
 }
 
 func (m *report) readEffects(r *wire.Reader, c *catalogue) {
-	count := r.UintUpTo(uint64(r.Len()))
+	count := r.UintUpTo(uint64(min(r.Len(), mostWaitingEffects)))
 	m.firstOf = r.UintUpTo(lastTick)
 	for ; count > 0 && r.Err() == nil; count-- {
 		e := effect{index: int(r.Byte()), tick: m.tick - int64(r.UintUpTo(lastTick)), source: ID(r.Uint())}

@@ -33,7 +33,7 @@ func (c *client) keepRow(r *record, past float64) bool {
 	replica := c.replicas.byID[r.id]
 	if r.past != nil {
 		for i, tick := range r.past.ticks {
-			replica.track.put(tick, r.past.row(i))
+			c.replicas.put(replica, tick, r.past.row(i))
 		}
 		r.past = nil
 	}
@@ -47,7 +47,7 @@ func (c *client) keepRow(r *record, past float64) bool {
 	}
 	// A snapshot whose other parts are still to come may have got here first.
 	if c.tick > replica.known {
-		replica.track.put(c.tick, row)
+		c.replicas.put(replica, c.tick, row)
 	}
 	_, line := c.party.timeOf(r.entity(), float64(c.tick), past, c.paused)
 	replica.stepped = line != interpolated || c.tick < replica.wantedAt && r.entity().Keeper() == 0
@@ -114,7 +114,7 @@ func (c *client) replay() {
 	base, present, late := c.base.tick, c.tick, c.late
 	clear(c.stores)
 	clear(c.ordinals)
-	c.tick, c.count, c.dice, c.guessedAt = base, 0, dice{}, 0
+	c.tick, c.count, c.dice, c.guessedAt = base, census{}, dice{}, 0
 	for r := range c.replicas.all {
 		c.rewind(r, base, present)
 	}

@@ -34,6 +34,9 @@ type replica struct {
 	visible bool
 	drawnAt float64
 	fade    fade
+
+	// bytes is its share of the replicas' memory.
+	bytes int
 }
 
 // newest is its latest row, predicted or not.
@@ -48,6 +51,8 @@ func (r *replica) there() bool {
 type replicas struct {
 	byID   map[ID]*replica
 	byKind [][]*replica
+	// bytes is the memory that they take.
+	bytes, mostBytes int
 }
 
 func (s *replicas) search(id ID) (int, bool) {
@@ -91,7 +96,11 @@ func (s *replicas) drop(done func(*replica) bool) {
 				return false
 			}
 			delete(s.byID, r.id)
+			s.bytes -= r.bytes
 			return true
 		})
+		if left := s.byKind[i]; cap(left) > 4*len(left)+fewReplicas {
+			s.byKind[i] = append([]*replica(nil), left...)
+		}
 	}
 }

@@ -89,6 +89,8 @@ type Options struct {
 
 	// firstTick is the tick of room time zero. Tests start it near a wrap.
 	firstTick int64
+	// replicaBytes stands in for mostReplicaBytes, in tests.
+	replicaBytes int
 }
 
 const (

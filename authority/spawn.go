@@ -8,10 +8,11 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/snapshot"
 )
 
-// mostEntities bounds a world.
-const mostEntities = 100_000
+// mostEntities bounds a world, and mostNumbers the rows of them all.
+const mostEntities, mostNumbers = snapshot.MaxEntities, snapshot.MaxNumbers
 
 // A spawner numbers a world's spawns, and keeps those in the past until they have caught up.
 type spawner struct {
@@ -69,7 +70,7 @@ func (w *world) spawn(k *kind, value unsafe.Pointer, seen *seenView) unsafe.Poin
 		return value
 	}
 	e.id = r.id
-	w.count++
+	w.count.add(k, 1)
 	if inPast {
 		from := int64(math.Ceil(seen.control.sight.moment()))
 		w.waiting = append(w.waiting, pastSpawn{r, min(max(from, w.tick-1-w.span(mostRewind)), w.tick)})
@@ -88,8 +89,9 @@ func (w *world) nextID(k *kind, cause tandem.PlayerID) ID {
 		stamp = c.stamp
 	}
 	first := firstID(k, stamp, cause)
-	if w.count >= mostEntities || w.ordinals[first] == 1<<ordinalBits {
-		w.fail(fault.New(fault.LimitReached, "a %s cannot be spawned: a world holds %d entities, and gains %d of a kind in a tick", k.layout.Name, mostEntities, 1<<ordinalBits))
+	if w.count.roomFor(k) == 0 || w.ordinals[first] == 1<<ordinalBits {
+		w.fail(fault.New(fault.LimitReached, "a %s cannot be spawned: a world holds %d entities with %d numbers in all, and gains %d of a kind in a tick",
+			k.layout.Name, mostEntities, mostNumbers, 1<<ordinalBits))
 		return 0
 	}
 	if w.ordinals == nil {
@@ -168,4 +170,16 @@ func (w *world) keepPast() {
 			}
 		}
 	}
+}
+
+// A census counts a world against its limits.
+type census struct{ entities, numbers int }
+
+func (c *census) add(k *kind, entities int) {
+	c.entities, c.numbers = c.entities+entities, c.numbers+entities*k.width
+}
+
+// roomFor is how many more of a kind fit.
+func (c *census) roomFor(k *kind) int {
+	return max(min(mostEntities-c.entities, (mostNumbers-c.numbers)/k.width), 0)
 }

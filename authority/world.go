@@ -34,7 +34,7 @@ type world struct {
 	tick, paused int64
 	seed         uint64
 	stores       []store
-	count        int
+	count        census
 	controls     map[tandem.PlayerID]*control
 
 	// turn is the entity that the outermost Each has yielded.
@@ -244,7 +244,7 @@ func (v *seenView) get(k *kind, id ID) unsafe.Pointer { return v.world.side.seeO
 // gives, so that a prediction which nobody disturbs is exact.
 func (w *world) finish(rowFor func(*record) []int64, removed func(*record)) {
 	w.settleHolds()
-	w.count = 0
+	w.count = census{}
 	for i, records := range w.stores {
 		kept := records[:0]
 		for _, r := range records {
@@ -258,7 +258,8 @@ func (w *world) finish(rowFor func(*record) []int64, removed func(*record)) {
 			kept = append(kept, r)
 		}
 		clear(records[len(kept):])
-		w.stores[i], w.copies[i].used, w.count = kept, 0, w.count+len(kept)
+		w.stores[i], w.copies[i].used = kept, 0
+		w.count.add(w.kinds[i], len(kept))
 	}
 	w.forgetOrdinals()
 }

@@ -15,12 +15,17 @@ type baseline struct {
 	fresh   bool       // none has been folded in
 	check   uint16     // a hash of the numbers of those that have
 	known   []known    // by ID
+	numbers int        // in their rows
 	odds    odds
 
 	reach  reach
 	added  []known
 	spares [][]known // for each kind, the storage of entities that have gone
+	spared int       // the numbers in that
 }
+
+// The limits of the spares, for each kind and in all.
+const maxSpares, maxSpareNumbers = 4096, 1 << 18
 
 // known is an entity in a baseline.
 type known struct {
@@ -35,10 +40,16 @@ func (b *baseline) restart(through partNumber) {
 	for _, k := range b.known {
 		b.release(k)
 	}
+	clear(b.known)
 	b.through, b.fresh, b.check, b.known, b.odds = through, true, 0, b.known[:0], *firstOdds
 }
 
-func (b *baseline) release(k known) { b.spares[KindOf(k.id)] = append(b.spares[KindOf(k.id)], k) }
+func (b *baseline) release(k known) {
+	b.numbers -= len(k.row)
+	if spares := &b.spares[KindOf(k.id)]; len(*spares) < maxSpares && b.spared+len(k.row) <= maxSpareNumbers {
+		*spares, b.spared = append(*spares, k), b.spared+len(k.row)
+	}
+}
 
 // seek returns the place of the first entity at or above id, which is not before from.
 func (b *baseline) seek(from int, id ID) (at int, found bool) {
@@ -69,7 +80,7 @@ func (b *baseline) fold(kinds []Kind, r *record) {
 		if at, found = b.seek(at, id); found {
 			b.prefetch(at + 3)
 			b.known[at].follow(r.tick, rows[:width], &b.reach)
-		} else if len(b.known)+len(b.added) < MaxEntities {
+		} else if len(b.known)+len(b.added) < MaxEntities && b.numbers+width <= MaxNumbers {
 			b.add(id, r.tick, rows[:width])
 		}
 		rows, last = rows[width:], id
@@ -109,14 +120,17 @@ func (b *baseline) remove(gone []ID) {
 		}
 		kept++
 	}
-	b.known = b.known[:kept]
+	b.known = slices.Delete(b.known, kept, len(b.known))
 }
 
 func (b *baseline) add(id ID, tick int64, row []int64) {
 	var spare known
 	if spares := &b.spares[KindOf(id)]; len(*spares) > 0 {
-		spare, *spares = (*spares)[len(*spares)-1], (*spares)[:len(*spares)-1]
+		last := len(*spares) - 1
+		spare = (*spares)[last]
+		*spares = slices.Delete(*spares, last, last+1)
 	}
+	b.numbers, b.spared = b.numbers+len(row), b.spared-len(spare.row)
 	b.added = append(b.added, known{id: id, tick: tick, stride: 1, row: append(spare.row[:0], row...), tracks: spare.tracks[:0]})
 }
 
@@ -131,6 +145,7 @@ func (b *baseline) insertAdded() {
 		copy(b.known[at+i+1:], b.known[at:end])
 		b.known[at+i], end = b.added[i], at
 	}
+	clear(b.added)
 	b.added = b.added[:0]
 }
 

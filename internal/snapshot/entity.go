@@ -30,8 +30,8 @@ type Entity struct {
 	Must     bool    // sent in every snapshot whatever the budget, ahead of the others
 }
 
-// MaxEntities is the most entities that a peer can have at once.
-const MaxEntities = 100_000
+// MaxEntities is the most entities that a peer can have at once, and MaxNumbers the most fields in all their rows.
+const MaxEntities, MaxNumbers = 100_000, 1 << 21
 
 var (
 	// ErrNoBaseline says that a part builds on others that the decoder lacks.

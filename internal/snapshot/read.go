@@ -20,6 +20,7 @@ type vouched struct {
 // read reports whether the body of a part is sound.
 func (r *partReader) read(base *baseline, record *record, body []byte) bool {
 	r.numberReader = numberReader{reader: newReader(body), odds: &base.odds, symbols: record.symbols}
+	clear(r.vouched) // its rows would keep their records alive
 	r.record, r.vouched = record, r.vouched[:0]
 	for list := 0; list <= maxLists; list++ {
 		r.cursor = cursor{base: base, gone: list == 0}
@@ -35,7 +36,7 @@ func (r *partReader) read(base *baseline, record *record, body []byte) bool {
 }
 
 func (r *partReader) list() bool {
-	for !r.broken && len(r.vouched)+len(r.record.gone) <= MaxEntities {
+	for !r.broken && len(r.vouched)+len(r.record.gone) <= MaxEntities && len(r.record.rows) <= MaxNumbers {
 		start, left := r.bits(), uint64(len(r.base.known)-r.at)
 		var row []int64
 		switch step := r.number(r.context()); {
