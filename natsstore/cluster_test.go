@@ -56,7 +56,7 @@ func (c *counter) value(size int) []byte {
 func TestKillingTheLeaderLosesNoWriteAndMakesNoFalseConflict(t *testing.T) {
 	natstest.SkipUnlessAsked(t)
 	t.Parallel()
-	const bucket = store.Saves
+	const bucket = store.Scores
 	cluster := natstest.Start(t, natstest.Options{Processes: true})
 	nodes := openedTogether(t, cluster)
 	var mirrors []*storetest.Mirror

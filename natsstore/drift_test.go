@@ -38,3 +38,13 @@ func TestAStreamThatWasEditedToLoseDataIsRefused(t *testing.T) {
 	_, err := opened(t, options).Put(t.Context(), store.Bans, store.Key("long"), make([]byte, 2000), store.Any)
 	storetest.Want(t, err, store.ErrFull)
 }
+
+func TestLargeValuesAreNotRepeatedForFollowersThatNoNodeHas(t *testing.T) {
+	s := &natsStore{prefix: "tandem"}
+	for _, b := range store.Buckets {
+		large := b == store.Checkpoints || b == store.Saves || b == store.Ghosts
+		if repeated := s.streamConfig(b).RePublish != nil; repeated == large {
+			t.Errorf("%s is repeated: %t", b, repeated)
+		}
+	}
+}

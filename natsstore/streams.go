@@ -87,6 +87,10 @@ func (s *natsStore) streamConfig(b store.Bucket) jetstream.StreamConfig {
 		// of that on disk, so after a crash a deleted key whose marker had expired would come
 		// back: https://github.com/nats-io/nats-server/issues/8505
 		config.AllowRollup, config.AllowMsgTTL = true, true
+	}
+	// NATS keeps each of its pooled buffers as large as the largest message that it has repeated, so only
+	// the buckets that nodes follow, whose values are small, are repeated. A follower of another has to ask.
+	if b == store.Directory || b == store.Scores || b == store.Bans {
 		config.RePublish = &jetstream.RePublish{Source: s.under(b, ""), Destination: s.told(b)}
 	}
 	return config

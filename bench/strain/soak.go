@@ -28,6 +28,7 @@ func takeSample(s *subject, label string) (sample, error) {
 	}
 	var memory runtime.MemStats
 	runtime.GC()
+	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	taken := sample{v, float64(memory.HeapAlloc) / mebibyte, float64(runtime.NumGoroutine())}
 	fmt.Printf("%-8s %8.0f %6.0f %8.1f %8.1f %10.0f %6.0f %8.1f %12.1f %18.0f\n",

@@ -113,6 +113,10 @@ type vitals struct{ sessions, rooms, heap, resident, goroutines, files, disk flo
 
 // vitals has the server collect its garbage first, so that heap is what is live.
 func (s *subject) vitals() (vitals, error) {
+	// A pool gives its buffers up only at a second collection.
+	if _, err := s.get("/admin/debug/pprof/heap?gc=1"); err != nil {
+		return vitals{}, err
+	}
 	profile, err := s.get("/admin/debug/pprof/heap?gc=1")
 	if err == nil && s.profiles != "" {
 		err = os.WriteFile(filepath.Join(s.profiles, time.Now().Format("heap-150405.pprof")), []byte(profile), 0o600)
