@@ -1,6 +1,7 @@
 package tandem
 
 import (
+	"github.com/tandem/tandem/internal/prefetch"
 	"github.com/tandem/tandem/internal/protocol"
 	"github.com/tandem/tandem/internal/session"
 )
@@ -33,6 +34,7 @@ func (c *Client) readInbox() (finished bool) {
 	}
 	if room != nil {
 		room.retryHeld()
+		room.prefetchObjects(c.inbox.Values)
 	}
 	for i := 0; room != nil && i < len(c.inbox.Values) && c.inbox.Visit == room.visit; i++ {
 		room.takeValue(&c.inbox.Values[i])
@@ -106,4 +108,12 @@ func read[M any, P interface {
 }](frame protocol.Frame, handle func(P) bool) bool {
 	message := P(new(M))
 	return frame.Decode(message) == nil && handle(message)
+}
+
+// prefetchObjects has the first values' objects come into the cache side by side. A game's frame pushes them out.
+func (r *Room) prefetchObjects(values []protocol.StreamValue) {
+	const most = 32
+	for i := range min(len(values), most) {
+		prefetch.Value(r.state.Objects.Get(values[i].Object))
+	}
 }

@@ -33,10 +33,10 @@ type Socket struct {
 
 	batch
 	slots [batchSize][slotSize]byte
-	// full is set if the last Read may have left packets.
-	full, busy   bool
-	counted      int
-	countedSince time.Time
+	// full is set if the last Read may have left packets, and fed if it had any.
+	full, fed, busy bool
+	counted         int
+	countedSince    time.Time
 }
 
 // New takes over conn, and closes it.
@@ -79,6 +79,11 @@ func (s *Socket) Wait(timeout time.Duration) {
 		s.busy = float64(s.counted) > busyRate*elapsed.Seconds()
 		s.counted, s.countedSince = 0, s.countedSince.Add(elapsed)
 	}
+	// More packets are likely on their way, and waking for the first of them would be wasted.
+	if s.busy && s.fed {
+		letGather()
+		return
+	}
 	events := [...]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}, {Fd: int32(s.alarm), Events: unix.POLLIN}}
 	if s.busy {
 		limit := unix.NsecToTimespec(int64(min(timeout, longestHold)))
@@ -91,9 +96,13 @@ func (s *Socket) Wait(timeout time.Duration) {
 		var count [8]byte
 		_, _ = unix.Read(s.alarm, count[:])
 	} else if events[0].Revents != 0 && s.busy {
-		nap := unix.NsecToTimespec(int64(gathering))
-		_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&nap)), 0, 0)
+		letGather()
 	}
+}
+
+func letGather() {
+	nap := unix.NsecToTimespec(int64(gathering))
+	_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&nap)), 0, 0)
 }
 
 // Interrupt ends the present or the next Wait. Any goroutine may call it, until Close.
@@ -105,7 +114,7 @@ func (s *Socket) Interrupt() {
 // Read returns how many packets have come, for Packet to give. It does not wait.
 func (s *Socket) Read() int {
 	n := s.call(unix.SYS_RECVMMSG, s.fd, 0, batchSize)
-	s.full, s.counted = n == batchSize, s.counted+n
+	s.full, s.fed, s.counted = n == batchSize, n > 0, s.counted+n
 	return n
 }
 
