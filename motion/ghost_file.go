@@ -1,13 +1,12 @@
 package motion
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/tandem/tandem/internal/ghost"
+	"github.com/tandem/tandem/internal/wholefile"
 )
 
 // What can be wrong with a ghost's file. Test for one with errors.Is.
@@ -33,29 +32,17 @@ func ParseGhost(file []byte) (*Ghost, error) {
 // Save writes the ghost to a file. Whatever happens, the path then holds either the
 // whole ghost or what it held before.
 func (g *Ghost) Save(path string) error {
-	if err := replaceFile(path, g.Bytes()); err != nil {
-		return fmt.Errorf("cannot save the ghost as %s: %w", path, err)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("cannot save the ghost as %s: it is not a plain file", path)
+	}
+	err := wholefile.Write(path, wholefile.Plain, func(file io.Writer) error {
+		_, err := file.Write(g.Bytes())
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("cannot save the ghost: %w", err)
 	}
 	return nil
-}
-
-func replaceFile(path string, content []byte) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errors.New("it is not a plain file")
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".ghost-*")
-	if err != nil {
-		return err
-	}
-	_ = file.Chmod(0o644) // not every file system has modes
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
 }
 
 // LoadGhost reads a file that [Ghost.Save] wrote.

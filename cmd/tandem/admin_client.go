@@ -142,5 +142,5 @@ func (a *adminClient) save(ctx context.Context, route string, parameters url.Val
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists; move it, or name another file", path)
 	}
-	return wholefile.Write(path, func(file io.Writer) error { return a.call(ctx, route, parameters, file) })
+	return wholefile.Write(path, wholefile.Secret, func(file io.Writer) error { return a.call(ctx, route, parameters, file) })
 }

@@ -83,6 +83,9 @@ func keyIfAny(data string) (udp.Key, error) {
 }
 
 func writeBackup(cmd *cobra.Command, c *config.Config, path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file, and a backup is read back to check it; name a file", path)
+	}
 	// A mistyped folder must not replace a good backup with an empty one.
 	if _, err := os.Stat(filepath.Join(c.Store.Data, "store")); err != nil && c.Store.URL == "" {
 		return fmt.Errorf("there is no store in %s; give the server's --data, --nats or --config: %w", c.Store.Data, err)
@@ -98,7 +101,7 @@ func writeBackup(cmd *cobra.Command, c *config.Config, path string) error {
 		return err
 	}
 	defer kept.Close()
-	if err := wholefile.Write(path, func(file io.Writer) error { return backup.Write(cmd.Context(), kept.(store.Store), key, file) }); err != nil {
+	if err := wholefile.Write(path, wholefile.Secret, func(file io.Writer) error { return backup.Write(cmd.Context(), kept.(store.Store), key, file) }); err != nil {
 		return err
 	}
 	contents, err := verifyBackup(path)

@@ -31,6 +31,7 @@ func TestABackupGoesFromAnEmbeddedStoreToAnOutsideOneAndBack(t *testing.T) {
 		}
 	}
 	says("there is no store in mistyped", "backup", "--data", "mistyped", "first")
+	says("is not a plain file", "backup", "--data", "old", ".")
 
 	key, err := keyfile.Load("old")
 	storetest.Want(t, err, nil)

@@ -1,14 +1,14 @@
 package main
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/tandem/tandem/internal/wholefile"
 )
 
 // An output is a file that a flag names. With no path it is not wanted.
@@ -56,36 +56,12 @@ func (o output) write(content func(io.Writer) error) error {
 	if o.path == "" {
 		return nil
 	}
-	err := replaceFile(o.path, content)
+	err := wholefile.Write(o.path, wholefile.Plain, content)
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = onPath.Err // the path would be the draft's
+		err = onPath.Err // the path may be the draft's
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s %s: %w", o.flag, o.path, err)
 	}
 	return nil
-}
-
-func replaceFile(path string, content func(io.Writer) error) error {
-	// A pipe or a device is written to, never replaced.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return writeFile(path, 0, content)
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	draft := filepath.Join(filepath.Dir(path), ".tandem-"+rand.Text())
-	defer os.Remove(draft)
-	if err := writeFile(draft, os.O_CREATE|os.O_EXCL, content); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
-}
-
-func writeFile(path string, flags int, content func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(content(file), file.Close())
 }

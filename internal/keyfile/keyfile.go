@@ -70,7 +70,7 @@ func parseKey(text []byte) (udp.Key, error) {
 func Write(folder string, key udp.Key) error {
 	err := os.MkdirAll(folder, 0o700)
 	if err == nil {
-		err = wholefile.Write(filepath.Join(folder, keyFile), func(file io.Writer) error {
+		err = wholefile.Write(filepath.Join(folder, keyFile), wholefile.Secret, func(file io.Writer) error {
 			private := key.Private()
 			_, err := fmt.Fprintf(file, "%s %s\n%s\n", keyHeader, keyVersion, base64.RawURLEncoding.EncodeToString(private[:]))
 			return err
