@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tandem/tandem/internal/seeded"
 	"github.com/tandem/tandem/motion"
 )
 
@@ -197,7 +198,7 @@ func TestAFallIntoAPitCutsOnce(t *testing.T) {
 }
 
 func TestWhateverTheLinkDoesTheLastPacketSettlesIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		l, now := newInputLine(t, heroRules), time.Duration(0)
 		for range rapid.IntRange(1, 60).Draw(t, "frames") {
 			now += time.Duration(rapid.IntRange(0, 400).Draw(t, "pause")) * time.Millisecond

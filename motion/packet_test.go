@@ -9,11 +9,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tandem/tandem/internal/seeded"
 	"github.com/tandem/tandem/motion"
 )
 
 func TestEveryPartOfAPoseArrivesWithinItsPrecision(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		precision := rapid.SampledFrom([]float64{1e-6, 0.001, 0.003, 0.01, 0.25, 1}).Draw(t, "precision")
 		number := func(most float64) float64 { return rapid.Float64Range(-most, most).Draw(t, "number") }
 		vector := func(most float64) motion.Vec3 { return motion.Vec3{X: number(most), Y: number(most), Z: number(most)} }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem/tandem"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/seeded"
 	"github.com/tandem/tandem/internal/value"
 )
 
@@ -18,7 +19,7 @@ import (
 // equal for each: the server's state, the peer's room, and a model that has seen
 // nothing but the peer's events.
 func TestEveryPeersRoomEqualsTheServers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		link := fmt.Sprintf("rtt=%dms,jitter=%dms,loss=%d%%,dup=%d%%",
 			rapid.IntRange(0, 200).Draw(t, "rtt"), rapid.IntRange(0, 60).Draw(t, "jitter"),
 			rapid.IntRange(0, 20).Draw(t, "loss"), rapid.IntRange(0, 20).Draw(t, "dup"))

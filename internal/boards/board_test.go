@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tandem/tandem/internal/seeded"
 )
 
 // Each step changes many scores, so that runs split, empty and join.
 func TestTheIndexAgreesWithASortedSlice(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		lowerWins := rapid.Bool().Draw(t, "lowerWins")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		index, model := newBoard(lowerWins), []*score(nil)

@@ -15,6 +15,7 @@ import (
 	"github.com/tandem/tandem/internal/lane"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/room"
+	"github.com/tandem/tandem/internal/seeded"
 	"github.com/tandem/tandem/internal/wire"
 )
 
@@ -142,7 +143,7 @@ func assemble(stream []byte, most int, step func() int) (frames []Frame, err err
 
 func TestFramesComeOutWholeHoweverTheBytesComeIn(t *testing.T) {
 	const most = 5000
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var stream []byte
 		sizes := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(0, 200), rapid.IntRange(most-1, most+1), rapid.IntRange(0, 4*most)), 1, 8).Draw(t, "sizes")
 		for i, size := range sizes {
@@ -188,7 +189,7 @@ func TestTheLargestStreamValueFitsBesideAPong(t *testing.T) {
 }
 
 func TestStreamValuesSurviveTheWireAndKeepToTheirRoom(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		space := rapid.IntRange(0, 1200).Draw(t, "room")
 		w := NewStreamsWriter([]byte("before"), space, 7)
 		var sent []StreamValue

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/seeded"
 )
 
 type bell struct {
@@ -18,7 +19,7 @@ type bell struct {
 func (b *bell) expire() { b.rung = true }
 
 func TestExactlyTheTimersThatAreDueFire(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var h timers
 		bells := make([]bell, 40)
 		for i := range bells {

@@ -2,27 +2,18 @@ package room
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
 	"github.com/tandem/tandem/internal/limits"
+	"github.com/tandem/tandem/internal/seeded"
 	"github.com/tandem/tandem/internal/value"
 	"github.com/tandem/tandem/internal/wire"
 )
-
-// TestMain fixes rapid's seed, unless -rapid.seed gives another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 type failer interface{ Fatalf(string, ...any) }
 
@@ -173,7 +164,7 @@ func oneOfEach(r *rand.Rand, s *State) []Op {
 
 func TestReplicasFollowTheServerAndRefusalsChangeNothing(t *testing.T) {
 	var accepted, refused int
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		p := newPair(t)
 		for step, seed := range rapid.SliceOfN(rapid.Uint64(), 50, 100).Draw(t, "steps") {
 			r := rand.New(rand.NewPCG(seed, uint64(step)))

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tandem/tandem/internal/seeded"
 )
 
 func TestATableAgreesWithAMap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var table Table[int]
 		model := map[string]int{}
 		for n, key := range rapid.SliceOfN(rapid.StringMatching("-?[a-p]"), 40, 80).Draw(t, "edits") {
@@ -42,7 +44,7 @@ func TestATableAgreesWithAMap(t *testing.T) {
 }
 
 func TestARosterYieldsInOrderWhateverIsRemovedMeanwhile(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		ids := rapid.Uint64Range(1, 20)
 		var roster Roster[uint64, uint64]
 		model := map[uint64]bool{}

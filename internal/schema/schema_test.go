@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"pgregory.net/rapid"
+
+	"github.com/tandem/tandem/internal/seeded"
 )
 
 type point struct{ X, Y float64 }
@@ -68,7 +70,7 @@ func TestAStructComesBackAtItsPrecision(t *testing.T) {
 func TestAnyIntegersUnpackToAValueThatRoundingKeeps(t *testing.T) {
 	layout := of[hero](t)
 	integers := rapid.SliceOfN(rapid.Int64(), len(layout.Fields), len(layout.Fields))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := integers.Draw(t, "a"), integers.Draw(t, "b")
 		var first, last, blended hero
 		layout.Unpack(a, unsafe.Pointer(&first))

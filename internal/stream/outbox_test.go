@@ -6,10 +6,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tandem/tandem/internal/lane"
+	"github.com/tandem/tandem/internal/seeded"
 )
 
 func TestAnOutboxIsTheSlotsWhoseNewestValueIsUnsentOrLost(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var o Outbox
 		var receipt lane.Receipt
 		due, sent := map[int]bool{}, map[int]lane.Receipt{}
