@@ -87,3 +87,37 @@ func TestAPayloadWithMoreEffectsThanCanWaitIsMalformed(t *testing.T) {
 		yardWant(t, "bad values", len(bo.badValues), bad)
 	}
 }
+
+func TestAWideEntityThatChangesNowAndThenTakesAFewRowsOnAClient(t *testing.T) {
+	type tiles struct {
+		authority.Entity
+		Cells [251]int8
+	}
+	const count, mostInAWorld = 50, 1 << 21 / 256
+	rules := authority.Rules[yardKeys]{TickRate: 20, Types: []authority.Type{authority.Kind[tiles]{}}}
+	rules.Start = func(w *yardWorld) {
+		for range count {
+			authority.Spawn(w, tiles{})
+		}
+	}
+	rules.Step = func(w *yardWorld) {
+		for e := range authority.Each[tiles](w) {
+			if w.Tick()%40 == 0 {
+				e.Cells[0]++
+			}
+		}
+	}
+	y := newYard(t, tandemtest.Options{})
+	var client *authority.Game[yardKeys]
+	for range 2 {
+		p := y.enter(y.room)
+		game, err := authority.Play(p.room, rules, y.options)
+		crowdCheck(t, err)
+		p.OnFrame(func() { crowdCheck(t, game.Update()) })
+		client = game
+	}
+	y.Run(40 * time.Second)
+	if full := client.ReplicaBytes() / count * mostInAWorld; full == 0 || full > 192<<20 {
+		t.Errorf("a full world of them would take %d MiB, of the 256 that a client has", full>>20)
+	}
+}

@@ -61,7 +61,9 @@ func (t *track) dropBetween(after, upTo int64) { t.cut(t.upTo(after)+1, t.upTo(u
 
 // forget drops what no moment from a tick on needs, if that is worth the copying.
 func (t *track) forget(tick int64) {
-	const batch = 8
+	// Wide rows go sooner: a track keeps the room that it once needed.
+	const mostRows, mostNumbers = 8, 256
+	batch := min(mostRows, max(2, mostNumbers/max(t.width, 1)))
 	if len(t.ticks) > batch && t.ticks[batch] <= tick {
 		t.cut(0, t.upTo(tick)-1)
 	}
