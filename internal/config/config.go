@@ -110,6 +110,9 @@ func (c *Config) complete() {
 	if s.PublicAddress == "" && c.Domain != "" && port != "0" {
 		s.PublicAddress = net.JoinHostPort(c.Domain, port)
 	}
+	if _, _, err := net.SplitHostPort(s.PublicAddress); err != nil && s.PublicAddress != "" && port != "0" {
+		s.PublicAddress = net.JoinHostPort(strings.Trim(s.PublicAddress, "[] "), port)
+	}
 	if s.PublicAddress != "" {
 		s.PublicAddress, _, _ = pump.ParseAddress(s.PublicAddress)
 		publicHost, publicPort, _ := net.SplitHostPort(s.PublicAddress)

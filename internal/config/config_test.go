@@ -150,6 +150,8 @@ func TestPublicAddressesFollowFromTheDomain(t *testing.T) {
 	for want, flags := range map[string]pairs{
 		"a.example:443 https://a.example ":                 {"domain": "a.example", "listen": ":443"},
 		"a.example:7777 https://a.example:7777 :80":        {"domain": "a.example", "listen": ":7777"},
+		"a.example:9000  ":                                 {"public-address": "a.example", "listen": ":9000"},
+		"[2001:db8::1]:9000  ":                             {"public-address": "2001:db8::1", "listen": ":9000"},
 		"192.0.2.1:443 https://a.example ":                 {"domain": "a.example", "public-address": "192.0.2.1:443"},
 		"a.example:7777 https://a.example:7777 ":           {"public-address": "a.example", "tls-cert": "c", "tls-key": "k"},
 		"a.example:7777 https://b.example/rt 127.0.0.1:80": {"domain": "a.example", "public-url": "https://b.example/rt"},
