@@ -83,8 +83,8 @@ func keyIfAny(data string) (udp.Key, error) {
 }
 
 func writeBackup(cmd *cobra.Command, c *config.Config, path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file, and a backup is read back to check it; name a file", path)
+	if err := checkReplaceable(path); err != nil {
+		return err
 	}
 	// A mistyped folder must not replace a good backup with an empty one.
 	if _, err := os.Stat(filepath.Join(c.Store.Data, "store")); err != nil && c.Store.URL == "" {
@@ -109,6 +109,27 @@ func writeBackup(cmd *cobra.Command, c *config.Config, path string) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s\n", path, contents)
 	}
 	return err
+}
+
+// checkReplaceable lets a backup replace only an earlier one, or an empty file.
+func checkReplaceable(path string) error {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil // writing will say what is wrong
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a plain file, and a backup is read back to check it; name a file", path)
+	case info.Size() == 0:
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if !backup.Begins(file) {
+		return fmt.Errorf("%s exists and is no backup; move it, or name another file", path)
+	}
+	return nil
 }
 
 func verifyBackup(path string) (backup.Contents, error) {

@@ -42,6 +42,7 @@ func TestABackupGoesFromAnEmbeddedStoreToAnOutsideOneAndBack(t *testing.T) {
 	says("use tandem admin backup", "backup", "--data", "old", "first")
 	running.Close()
 
+	says("is no backup", "backup", "--data", "old", filepath.Join("old", "server.key"))
 	contents := "saves 1, scores 1, ghosts 0, bans 0, server key " + key.String()
 	says("wrote first: "+contents, "backup", "--data", "old", "first")
 	if info, err := os.Stat("first"); err != nil || info.Mode() != 0o600 && runtime.GOOS != "windows" {
@@ -66,5 +67,6 @@ func TestABackupGoesFromAnEmbeddedStoreToAnOutsideOneAndBack(t *testing.T) {
 	}
 	t.Setenv("TANDEM_STORE_BYTES", "1000000") // less than the backup holds
 	says("restored "+contents, "restore", "--data", "new", "--force", "second")
+	says("wrote third: "+contents, "backup", "--data", "new", "third")
 	says("wrote third: "+contents, "backup", "--data", "new", "third")
 }

@@ -134,3 +134,10 @@ func read(file io.Reader, visit func(entry) error) (Contents, error) {
 }
 
 func isShort(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// Begins reports whether a file starts as a backup does, whole or not.
+func Begins(file io.Reader) bool {
+	start := make([]byte, len(magic))
+	_, err := io.ReadFull(file, start)
+	return err == nil && string(start) == magic
+}
