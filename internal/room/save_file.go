@@ -70,12 +70,20 @@ func (f *saveFile) encode(sizeHint int) []byte {
 	return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b))
 }
 
+// NewerSave is nil unless file is a later release's save.
+func NewerSave(file []byte) *fault.Error {
+	if rest, isSave := bytes.CutPrefix(file, []byte(saveMagic)); isSave {
+		return fault.NewerFormat("the save", rest, saveVersion)
+	}
+	return nil
+}
+
 func decodeSave(l *limits.Set, b []byte) (*saveFile, *fault.Error) {
 	switch {
 	case !bytes.HasPrefix([]byte(saveMagic), b[:min(len(b), len(saveMagic))]):
 		return nil, fault.New(fault.BadRequest, "the file is not a Tandem save")
-	case len(b) > len(saveMagic) && b[len(saveMagic)] > saveVersion:
-		return nil, fault.NewerFormat("the save", b[len(saveMagic):], saveVersion)
+	case NewerSave(b) != nil:
+		return nil, NewerSave(b)
 	case len(b) < saveHeader:
 		return nil, fault.New(fault.BadRequest, "the save is truncated: it has only %d bytes", len(b))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/limits"
 	"github.com/tandem/tandem/internal/name"
+	"github.com/tandem/tandem/internal/room"
 	"github.com/tandem/tandem/internal/store"
 )
 
@@ -72,9 +73,11 @@ func (s Slots) trySave(ctx context.Context, app, owner string, label *Label, fil
 	if err != nil {
 		return err
 	}
-	switch there, _, err := readRecord(old.Value); {
+	switch there, held, err := readRecord(old.Value); {
 	case err != nil && err.Code == fault.WrongVersion: // it is not listed, so the player takes the slot for empty
 		return err
+	case room.NewerSave(held) != nil:
+		return room.NewerSave(held)
 	case err == nil && there.From.after(label.From):
 		// A former host's save can be slower than its successor's, which shows all that it does.
 		return nil

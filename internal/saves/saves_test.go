@@ -129,6 +129,16 @@ func TestALaterVersionsSlotAsksForAnUpgradeAndIsNotSavedOver(t *testing.T) {
 	}
 }
 
+func TestALaterVersionsFileInASlotIsNotSavedOver(t *testing.T) {
+	const newer = "TNDMSAVE\x02"
+	s := newShelf(t)
+	s.mustSave(newer, Moment{})
+	if err := s.save("older", Moment{}, unfenced); err == nil || err.Code != fault.WrongVersion {
+		t.Errorf("the error is %v", err)
+	}
+	s.holds(newer)
+}
+
 func FuzzRecord(f *testing.F) {
 	f.Add((&Label{"one", time.Second, "1.2", 4, Moment{"A", 1, time.Minute}}).record([]byte("file")))
 	f.Fuzz(func(t *testing.T, record []byte) {
