@@ -65,7 +65,7 @@ func (s *natsStore) putLarge(ctx context.Context, b store.Bucket, key string, va
 	return at.written(), err
 }
 
-// value returns what a head stands for, or errDamaged if chunks are missing or wrong.
+// value returns what a head stands for, or store.ErrDamaged if chunks are missing or wrong.
 func (s *natsStore) value(ctx context.Context, b store.Bucket, key string, h head) ([]byte, error) {
 	if h.kind != chunked {
 		return h.value, nil
@@ -77,13 +77,13 @@ func (s *natsStore) value(ctx context.Context, b store.Bucket, key string, h hea
 			return nil, err
 		}
 		if len(chunk) != min(left, chunkSize) {
-			return nil, errDamaged
+			return nil, store.ErrDamaged
 		}
 		pieces = append(pieces, chunk)
 	}
 	value := slices.Concat(pieces...)
 	if crc32.Checksum(value, castagnoli) != h.checksum {
-		return nil, errDamaged
+		return nil, store.ErrDamaged
 	}
 	return value, nil
 }

@@ -46,7 +46,7 @@ func TestADamagedValueIsAnErrorAndCanBeReplaced(t *testing.T) {
 	storetest.Want(t, err, nil)
 
 	_, err = s.Get(ctx, store.Saves, key)
-	storetest.Want(t, err, errDamaged)
+	storetest.Want(t, err, store.ErrDamaged)
 	mirror := storetest.Follow(t, s, store.Saves)
 	storetest.Put(t, s, store.Saves, key, []byte("sound"), store.Any)
 	storetest.Want(t, mirror.CatchUp(ctx), nil)

@@ -210,7 +210,7 @@ func (w *follower) tell(ctx context.Context, m message) error {
 		// It is told as empty. Whoever took it for absent would sweep away what it names.
 		w.store.log.Error("a stored value cannot be read", "bucket", w.bucket, "key", entry.Key, "error", err)
 	}
-	if entry.Value, err = w.store.value(ctx, w.bucket, entry.Key, h); errors.Is(err, errDamaged) {
+	if entry.Value, err = w.store.value(ctx, w.bucket, entry.Key, h); errors.Is(err, store.ErrDamaged) {
 		// A later write has removed the chunks, and is told instead.
 		w.last, w.exact = m.Sequence, false
 		return nil

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
@@ -53,14 +52,12 @@ func (h head) encode() []byte {
 	return append(data, h.value...)
 }
 
-var errDamaged = errors.New("the stored value is damaged")
-
 func parseHead(data []byte) (head, error) {
 	if err := fault.NewerFormat("the stored value", data, headVersion); err != nil {
 		return head{}, err
 	}
 	if len(data) < 2 || data[0] != headVersion {
-		return head{}, errDamaged
+		return head{}, store.ErrDamaged
 	}
 	h, rest := head{kind: headKind(data[1])}, data[2:]
 	switch {
@@ -75,7 +72,7 @@ func parseHead(data []byte) (head, error) {
 			return h, nil
 		}
 	}
-	return head{}, errDamaged
+	return head{}, store.ErrDamaged
 }
 
 // A sequence is a message's place in its stream. A write's revision is twice its sequence,

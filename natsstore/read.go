@@ -80,13 +80,13 @@ func (s *natsStore) Get(ctx context.Context, b store.Bucket, key string) (store.
 		case h.kind == deleted:
 			return store.Entry{}, store.ErrNotFound
 		case m.Sequence == tried:
-			return store.Entry{}, errDamaged
+			return store.Entry{}, store.ErrDamaged
 		}
 		value, err := s.value(ctx, b, key, h)
 		if err == nil {
 			return store.Entry{Key: key, Value: value, Revision: m.Sequence.written()}, nil
 		}
-		if !errors.Is(err, errDamaged) {
+		if !errors.Is(err, store.ErrDamaged) {
 			return store.Entry{}, err
 		}
 		// A writer has removed the chunks, if the key has a new head.

@@ -64,7 +64,7 @@ func (s *natsStore) Delete(ctx context.Context, b store.Bucket, key string, expe
 func (s *natsStore) replace(ctx context.Context, b store.Bucket, key string, h head, expect store.Revision) (sequence, error) {
 	for {
 		old, m, err := s.head(ctx, b, key)
-		if err != nil && !errors.Is(err, errDamaged) {
+		if err != nil && !errors.Is(err, store.ErrDamaged) {
 			return 0, err
 		}
 		present := m.Sequence.written()

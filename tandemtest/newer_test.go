@@ -54,7 +54,7 @@ func TestANodeLeavesALaterReleasesRoomAsItIs(t *testing.T) {
 
 			s.Run(10 * time.Second)
 			bo := s.connectTo(0)
-			if _, err := bo.JoinOrCreate("dogs", everyone).Wait(t.Context()); err == nil || name == "record" && !strings.Contains(err.Error(), "upgrade") {
+			if _, err := bo.JoinOrCreate("dogs", everyone).Wait(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade") {
 				t.Errorf("a join gives %v", err)
 			}
 			bo.Close()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/wire"
@@ -27,9 +26,12 @@ func (h *Hold) Adopt(ctx context.Context) (Checkpoint, error) {
 			err = h.giveWay(ctx)
 		}
 	}
-	if errors.Is(err, fault.WrongVersion) { // parked again, it is free for a node that can read it
+	if errors.Is(err, store.ErrDamaged) {
+		err = errors.Join(errors.New("its checkpoint is damaged, so it has been ended"), h.Delete(ctx))
+	}
+	if newer := asNewer(err); newer != nil { // parked again, it is free for a node that can read it
 		err = errors.Join(err, h.putRecord(ctx, taken, 0))
-		h.node.leaveToNewer(h.slot, h.serial)
+		h.node.leaveToNewer(h.slot, h.serial, newer)
 	}
 	p.Ended = ended
 	return p, err

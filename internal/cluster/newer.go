@@ -18,7 +18,7 @@ func (n *Node) readCheckpoint(value []byte) (p Checkpoint, err error) {
 		return p, err
 	}
 	if wire.Decode(value, p.layout) != nil {
-		return p, errors.New("its checkpoint is damaged")
+		return p, store.ErrDamaged
 	}
 	if n.NewerRoom != nil {
 		if err := n.NewerRoom(p.Room); err != nil {
@@ -28,23 +28,30 @@ func (n *Node) readCheckpoint(value []byte) (p Checkpoint, err error) {
 	return p, nil
 }
 
-// isNewer reads a checkpoint to tell whether it is a later release's.
-func (n *Node) isNewer(ctx context.Context, key string) (bool, error) {
+// isNewer reads a checkpoint, and gives the reason if it is a later release's.
+func (n *Node) isNewer(ctx context.Context, key string) (newer *fault.Error, err error) {
 	entry, err := n.Store.Get(ctx, store.Checkpoints, key)
-	switch {
-	case err == nil:
+	if err == nil {
 		_, err = n.readCheckpoint(entry.Value)
-	case !errors.Is(err, store.ErrNotFound) && !errors.Is(err, fault.WrongVersion):
-		return false, err
 	}
-	return errors.Is(err, fault.WrongVersion), nil
+	if newer = asNewer(err); newer != nil || errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+		return newer, nil
+	}
+	return nil, err
 }
 
-// leaveToNewer keeps Tidy from waking or burying a room.
-func (n *Node) leaveToNewer(slot lobby.Slot, serial uint64) {
+func asNewer(err error) *fault.Error {
+	if typed, ok := errors.AsType[*fault.Error](err); ok && typed.Code == fault.WrongVersion {
+		return typed
+	}
+	return nil
+}
+
+// leaveToNewer keeps this node from waking, adopting or burying a room.
+func (n *Node) leaveToNewer(slot lobby.Slot, serial uint64, reason *fault.Error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if k := n.rooms[slot]; k != nil && k.Listing.Serial == serial {
-		k.newer = true
+		k.newer = reason
 	}
 }

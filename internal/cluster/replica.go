@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lobby"
 	"github.com/tandem/tandem/internal/store"
 )
@@ -21,7 +22,7 @@ type known struct {
 	orphaned   bool
 	orphanedAt time.Duration
 	// newer is set once its checkpoint has been found to be a later release's, which must take it.
-	newer bool
+	newer *fault.Error
 }
 
 // learnRoom is told of this node's own writes twice: by the writer, and by the follower.
@@ -110,13 +111,16 @@ const (
 	Adopt
 	// Unknown is for a session that no node has.
 	Unknown
+	// Refuse is for a room that waits for a node of a later release.
+	Refuse
 )
 
-// A Way is a step, with its address or slot.
+// A Way is a step, with its address, slot or reason.
 type Way struct {
 	Step    Step
 	Address string
 	Slot    lobby.Slot
+	Reason  *fault.Error
 }
 
 // ToRoom says how to get to the room in a slot.
@@ -130,6 +134,8 @@ func (n *Node) wayTo(k *known) Way {
 	switch {
 	case k == nil || k.closed || n.busy[k.slot] != nil:
 		return Way{}
+	case n.isOrphan(k) && k.newer != nil:
+		return Way{Step: Refuse, Reason: k.newer}
 	case n.isOrphan(k):
 		return Way{Step: Adopt, Slot: k.slot}
 	}

@@ -49,8 +49,8 @@ func (n *Node) Tidy(ctx context.Context) (wake []lobby.Slot) {
 	}
 	for _, k := range oldest(todo.bury) {
 		key := checkpointKey(k.Listing.Serial)
-		if newer, err := n.isNewer(ctx, key); newer {
-			n.leaveToNewer(k.slot, k.Listing.Serial)
+		if newer, err := n.isNewer(ctx, key); newer != nil {
+			n.leaveToNewer(k.slot, k.Listing.Serial, newer)
 		} else if err == nil && n.Store.Delete(ctx, store.Directory, roomKey(k.slot), k.revision) == nil {
 			_ = n.Store.Delete(ctx, store.Checkpoints, key, store.Any)
 		}
@@ -83,7 +83,7 @@ func (n *Node) findChores(now time.Duration) (todo chores) {
 		}
 		n.directory.SetDormant(k.entry, orphan && (k.owner != 0 || now >= k.orphanedAt+parkedListed))
 		switch copied := *k; {
-		case !orphan || k.newer:
+		case !orphan || k.newer != nil:
 		case now >= k.orphanedAt+k.Patience+forgetAfter:
 			todo.bury = append(todo.bury, &copied)
 		case len(k.Tags) == 0:
@@ -125,7 +125,7 @@ func (n *Node) sweep(ctx context.Context) error {
 		if !strays[key] || !n.strays[key] {
 			continue
 		}
-		if newer, err := n.isNewer(ctx, key); !newer && err == nil {
+		if newer, err := n.isNewer(ctx, key); newer == nil && err == nil {
 			_ = n.Store.Delete(ctx, store.Checkpoints, key, store.Any)
 		}
 	}

@@ -53,6 +53,8 @@ func (s *Session) pursue(now time.Duration, join *pendingJoin, entry *lobby.Entr
 		return s.passJoin(way.Address, join)
 	case cluster.Adopt:
 		node.adopt(way.Slot, false)
+	case cluster.Refuse:
+		return way.Reason
 	}
 	return s.retryJoin(now, join)
 }

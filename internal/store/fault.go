@@ -15,5 +15,8 @@ func Fault(doing string, err error) *fault.Error {
 	if errors.Is(err, ErrFull) {
 		return fault.New(fault.Unavailable, "the server cannot %s, because its disk is full or its store has reached store_bytes", doing)
 	}
+	if errors.Is(err, ErrDamaged) {
+		return fault.New(fault.Unavailable, "the server cannot %s, because a value in its store is damaged", doing)
+	}
 	return fault.New(fault.Unavailable, "the server cannot %s now, because its storage does not answer; try again soon", doing)
 }

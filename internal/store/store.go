@@ -46,6 +46,7 @@ var (
 	ErrNotFound = errors.New("the key does not exist")
 	ErrConflict = errors.New("the key has another revision")
 	ErrFull     = errors.New("the store's disk is full")
+	ErrDamaged  = errors.New("the stored value is damaged")
 )
 
 // An Entry is a key as one write left it.
