@@ -109,12 +109,14 @@ func certificate(t *testing.T) (cert, key string) {
 
 func TestCertificatesLetANodeIn(t *testing.T) {
 	t.Parallel()
-	for _, first := range []bool{false, true} {
-		t.Run(fmt.Sprint("handshake_first=", first), func(t *testing.T) {
+	const usual = "handshake_first: false"
+	// With the shorter timeout the server hangs up on a silent client, and with the longer the client does.
+	for _, setting := range []string{usual, "handshake_first: true, timeout: 1", "handshake_first: true, timeout: 20"} {
+		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
 			cert, key := certificate(t)
-			nats, host := guarded(t, "tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true, handshake_first: %[3]t }", cert, key, first)
-			if !first {
+			nats, host := guarded(t, "tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true, %[3]s }", cert, key, setting)
+			if setting == usual {
 				refused(t, Options{URL: host}, "certificate")
 				refused(t, Options{URL: host, CA: cert}, "tls")
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"os"
@@ -78,8 +79,7 @@ func (s *natsStore) dial(options Options, settings []nats.Option) (*nats.Conn, e
 	}
 	settings = append(settings, identity...)
 	conn, err := nats.Connect(options.URL, settings...)
-	// A server with handshake_first says nothing until TLS has begun.
-	if silence, ok := errors.AsType[*net.OpError](err); ok && silence.Op == "read" && silence.Timeout() {
+	if saidNothing(err) {
 		if secure, failed := nats.Connect(options.URL, append(settings, nats.TLSHandshakeFirst())...); failed == nil {
 			return secure, nil
 		} else if !os.IsTimeout(failed) {
@@ -90,6 +90,15 @@ func (s *natsStore) dial(options Options, settings []nats.Option) (*nats.Conn, e
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", strings.Join(hosts, ", "), err)
 	}
 	return conn, nil
+}
+
+// saidNothing is true of a server with handshake_first, which waits for TLS to begin.
+// Either end may give up first.
+func saidNothing(err error) bool {
+	if silence, ok := errors.AsType[*net.OpError](err); ok {
+		return silence.Op == "read" && silence.Timeout()
+	}
+	return errors.Is(err, io.EOF) && !errors.Is(err, nats.ErrTLS)
 }
 
 // hostsOf returns what may be shown of a list of URLs. Its error quotes nothing, because

@@ -3,6 +3,7 @@ package natsstore
 import (
 	"errors"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,9 +19,10 @@ import (
 func TestARoomWhoseCheckpointHasLostItsChunksEnds(t *testing.T) {
 	for _, askedFor := range []bool{false, true} {
 		s, ctx := opened(t, Options{Data: t.TempDir()}), t.Context()
-		var now time.Duration
+		var minutes atomic.Int64
 		node := func(id lobby.NodeID) *cluster.Node {
-			config := cluster.Config{Store: s, Now: func() time.Duration { return now }, Wall: time.Now, Warn: func(string, ...any) {}}
+			now := func() time.Duration { return time.Duration(minutes.Load()) * time.Minute }
+			config := cluster.Config{Store: s, Now: now, Wall: time.Now, Warn: func(string, ...any) {}}
 			n, err := cluster.Join(ctx, config, func() lobby.NodeID { return id }, lobby.NewDirectory(limits.Defaults(), rand.New(rand.NewPCG(1, 2)), lobby.Regions{}))
 			storetest.Want(t, err, nil)
 			t.Cleanup(n.Stop)
@@ -38,7 +40,7 @@ func TestARoomWhoseCheckpointHasLostItsChunksEnds(t *testing.T) {
 				t.Error("it was adopted")
 			}
 		} else {
-			for ; now < 15*time.Minute; now += time.Minute {
+			for ; minutes.Load() < 15; minutes.Add(1) {
 				next.Tidy(ctx)
 			}
 		}
