@@ -22,7 +22,7 @@ func drift(found, made jetstream.StreamConfig) (setting string) {
 		return "max_bytes"
 	case found.MaxMsgs > 0 && dropsOld:
 		return "max_msgs"
-	case max(found.MaxMsgsPerSubject, 0) != made.MaxMsgsPerSubject:
+	case (found.MaxMsgsPerSubject == 1) != (made.MaxMsgsPerSubject == 1):
 		return "max_msgs_per_subject"
 	case found.MaxMsgSize > 0 && found.MaxMsgSize < minPayload:
 		return "max_msg_size"

@@ -83,10 +83,13 @@ func (s *natsStore) streamConfig(b store.Bucket) jetstream.StreamConfig {
 	if b == chunks {
 		config.MaxMsgsPerSubject = 1
 	} else {
-		// Each head removes the one before by a rollup. MaxMsgsPerSubject would leave no trace
+		// Each head removes the one before by a rollup. A limit of one would leave no trace
 		// of that on disk, so after a crash a deleted key whose marker had expired would come
 		// back: https://github.com/nats-io/nats-server/issues/8505
 		config.AllowRollup, config.AllowMsgTTL = true, true
+		// This limit is never reached. A stream that has one gets blocks of 4 MiB in place
+		// of 8, and NATS keeps each block that is in use in memory.
+		config.MaxMsgsPerSubject = 64
 	}
 	// NATS keeps each of its pooled buffers as large as the largest message that it has repeated, so only
 	// the buckets that nodes follow, whose values are small, are repeated. A follower of another has to ask.
